@@ -1,0 +1,150 @@
+"""One trailmap's view of the tools: what runs, what completion offers, what the agent sees."""
+
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from trailblaze_lsp.catalog import drivers, inheritance
+from trailblaze_lsp.catalog.drivers import ALL_DRIVERS, SCRIPTLESS, Drivers
+from trailblaze_lsp.catalog.framework import PLATFORM_OF_DRIVER
+from trailblaze_lsp.catalog.inheritance import Section
+from trailblaze_lsp.catalog.library import Library
+from trailblaze_lsp.model.manifest import Toolset
+from trailblaze_lsp.model.tool import Tool
+from trailblaze_lsp.text.wording import did_you_mean
+
+_AGENT_PLUMBING = "objectiveStatus"
+
+
+class Origin(StrEnum):
+    SCRIPTED = "scripted"
+    EXPORTED = "exported"
+    FRAMEWORK = "framework"
+
+
+class Offer(NamedTuple):
+    tool: Tool
+    # False for a tool that is in no toolset, and so is always there but never advertised.
+    declared: bool
+
+
+class Catalog:
+    def __init__(self, library: Library, trailmap_id: str) -> None:
+        self.library = library
+        self.id = trailmap_id
+        self.trailmap = library.trailmaps[trailmap_id]
+        self.sections: list[Section] = inheritance.sections(self.trailmap.manifest, library)
+        self.drivers: Drivers = frozenset().union(*(s.drivers for s in self.sections))
+        self._dependencies, self._missing = library.closure(trailmap_id)
+
+    def resolve(self, name: str) -> Tool | None:
+        """The tool that a call runs. Toolsets do not limit that, except for scripted members."""
+        return self._runnable.get(name)
+
+    def origin(self, tool: Tool) -> Origin:
+        if tool.implementation is None:
+            return Origin.FRAMEWORK
+        return Origin.SCRIPTED if tool.owner == self.id else Origin.EXPORTED
+
+    @cached_property
+    def gap(self) -> str | None:
+        """Why a tool may exist that we do not know; None if the catalog is complete."""
+        sources = [self.trailmap, *(t for t in self._dependencies if t.manifest.exports)]
+        gaps = [self.fault, self.library.gap, *(trailmap.contents.gap for trailmap in sources)]
+        return next(filter(None, gaps), None)
+
+    @cached_property
+    def fault(self) -> str | None:
+        """Why a stock Trailblaze would not load the trailmap."""
+        faults = [trailmap.fault for trailmap in (self.trailmap, *self._dependencies)]
+        faults += [f"the dependency `{name}` is no trailmap" for name in self._missing]
+        return next(filter(None, faults), None)
+
+    @cached_property
+    def offers(self) -> list[Offer]:
+        """What `ctx.tools.` lists."""
+        declared = {name for driver in self.drivers for name in self._declared(driver)}
+        if not self.drivers:
+            # With no platform to go by, only what holds on all of them.
+            declared = set.intersection(*(self._declared(driver) for driver in ALL_DRIVERS))
+        declared |= self._own.keys() | self._exported.keys()
+        in_toolsets = {name for toolset in self.library.toolsets.values() for name in toolset.tools}
+        visible_owners = {"", self.id, *(trailmap.manifest.id for trailmap in self._dependencies)}
+        return [
+            Offer(tool, name in declared)
+            for name, tool in sorted(self._runnable.items())
+            if name in declared
+            or (name not in in_toolsets and (tool.bundled or tool.owner in visible_owners))
+            if not tool.removed and (name in self._own or self._suits(tool))
+        ]
+
+    def toolbox(self, driver: str) -> list[Tool]:
+        """What the agent sees on a driver."""
+        names = self._declared(driver) | self._own.keys() | self._exported.keys()
+        names -= {name for section in self.sections_of(driver) for name in section.excluded_tools}
+        tools = filter(None, map(self.resolve, sorted(names - {_AGENT_PLUMBING})))
+        return [t for t in tools if t.surfaced and not t.removed and drivers.fits(t, driver)]
+
+    def sections_of(self, driver: str) -> list[Section]:
+        return [section for section in self.sections if driver in section.drivers]
+
+    def explain_missing(self, name: str) -> str:
+        """Why `resolve` found nothing, and what to do next."""
+        problem = f"no tool `{name}` in trailmap `{self.id}`"
+        if name in self.library.retired:
+            return f"{problem}: its `tools:` body no longer loads; rewrite it as a scripted tool"
+        for owner in self._dependencies:
+            if name in owner.contents.tools:
+                return (
+                    f"{problem}: `{owner.manifest.id}` keeps it private; add it to `exports` there"
+                )
+        for owner in self.library.trailmaps.values():
+            if name in owner.manifest.exports and owner not in (self.trailmap, *self._dependencies):
+                return f"{problem}; add `{owner.manifest.id}`, which exports it, to `dependencies`"
+        current = [known for known, tool in self._runnable.items() if not tool.removed]
+        advice = "define it under tools/, or depend on a trailmap that exports it"
+        return problem + did_you_mean(name, current, advice)
+
+    @cached_property
+    def _own(self) -> dict[str, Tool]:
+        return self.trailmap.contents.tools
+
+    @cached_property
+    def _exported(self) -> dict[str, Tool]:
+        exported: dict[str, Tool] = {}
+        for trailmap in self._dependencies:
+            for name in trailmap.manifest.exports:
+                if tool := trailmap.contents.tools.get(name):
+                    exported.setdefault(name, tool)
+        return exported
+
+    @cached_property
+    def _runnable(self) -> dict[str, Tool]:
+        members = {name for driver in self.drivers for name in self._declared(driver)}
+        described = {
+            name: tool
+            for trailmap in self.library.trailmaps.values()
+            for name in trailmap.described & members
+            if (tool := trailmap.contents.tools.get(name))
+        }
+        return self.library.shared_tools | described | self._exported | self._own
+
+    def _declared(self, driver: str) -> set[str]:
+        """The names in the toolsets and platform `tools` that apply on a driver."""
+        sections = self.sections_of(driver)
+        wanted = {name for section in sections for name in section.tool_sets}
+        names = {name for section in sections for name in section.tools}
+        for toolset in self.library.toolsets.values():
+            if (toolset.always_enabled or toolset.id in wanted) and _applies(toolset, driver):
+                names.update(toolset.tools)
+        return names
+
+    def _suits(self, tool: Tool) -> bool:
+        if self.drivers:
+            return drivers.fits_any(tool, self.drivers)
+        everywhere = {PLATFORM_OF_DRIVER[driver] for driver in ALL_DRIVERS - SCRIPTLESS}
+        return not tool.bundled or everywhere <= tool.platforms
+
+
+def _applies(toolset: Toolset, driver: str) -> bool:
+    return not toolset.driver_keys or driver in drivers.expand(toolset.driver_keys)

@@ -1,0 +1,113 @@
+"""Scripted tools, from their TypeScript declarations and from legacy YAML descriptors."""
+
+from collections.abc import Callable
+
+from trailblaze_lsp.model.script import Declaration
+from trailblaze_lsp.model.shape import NO_PARAMETERS, OPEN_OBJECT, SchemaReader, Shape
+from trailblaze_lsp.model.tool import Implementation, Tool
+from trailblaze_lsp.model.type_reader import Module, TypeReader
+from trailblaze_lsp.syntax.nodes import Json
+
+# In `Tool.sensitive`, every argument.
+EVERY_ARGUMENT = "*"
+
+_META_PREFIX = "trailblaze/"
+_JSON_TYPES = ("string", "number", "integer", "boolean", "array", "object")
+
+Types = Callable[[], TypeReader]
+
+
+def declared_tools(module: Module, owner: str, types: Types) -> list[Tool]:
+    """The tools of a file that no descriptor names."""
+    return [_tool(name, {}, module, owner, types) for name in module.script.tool_names]
+
+
+def described_tools(
+    descriptor: dict[str, Json], module: Module, owner: str, types: Types
+) -> list[Tool]:
+    """The tools of a descriptor, whose values win over the script's own."""
+    shared = _with_meta(descriptor)
+    entries = [shared | _with_meta(entry) for entry in descriptor.get("tools") or ()]
+    if not entries:
+        names = [shared["name"]] if "name" in shared else module.script.declarations
+        entries = [shared | {"name": name} for name in names]
+    return [_tool(entry["name"], entry, module, owner, types) for entry in entries]
+
+
+def _with_meta(values: dict[str, Json]) -> dict[str, Json]:
+    """A descriptor's flags may also be written as `_meta` keys."""
+    meta = values.get("_meta") or {}
+    flags = {key.removeprefix(_META_PREFIX): v for key, v in meta.items() if _META_PREFIX in key}
+    return flags | {key: value for key, value in values.items() if value is not None}
+
+
+def _tool(name: str, described: dict[str, Json], module: Module, owner: str, types: Types) -> Tool:
+    declaration = module.script.declarations.get(name)
+    spec = declaration.spec if declaration else {}
+    settings = spec | described
+    doc = declaration.doc if declaration else ""
+    trailhead = spec.get("trailhead")
+    return Tool(
+        name=name,
+        description=str(settings.get("description") or doc),
+        owner=owner,
+        read_shapes=lambda: _shapes(declaration, described, module, types),
+        scripted=True,
+        implementation=Implementation(
+            module.path,
+            name,
+            subprocess=settings.get("runtime") == "subprocess",
+            has_teardown="teardown" in spec
+            or (isinstance(trailhead, dict) and "teardown" in trailhead),
+        ),
+        platforms=frozenset(p.lower() for p in _names(settings.get("supportedPlatforms"))),
+        drivers=_names(settings.get("supportedDrivers")),
+        classifiers=_names(settings.get("requiredClassifiers")),
+        surfaced=settings.get("surfaceToLlm") is not False,
+        sensitive=_sensitive(spec) | _sensitive(described),
+    )
+
+
+def _names(value: Json) -> frozenset[str]:
+    return (
+        frozenset(v for v in value if isinstance(v, str))
+        if isinstance(value, list)
+        else frozenset()
+    )
+
+
+def _sensitive(settings: dict[str, Json]) -> frozenset[str]:
+    """A list that we cannot read in full masks every argument."""
+    names = settings.get("sensitiveArgNames", [])
+    readable = isinstance(names, list) and all(isinstance(name, str) for name in names)
+    return frozenset(names if readable else (EVERY_ARGUMENT,))
+
+
+def _shapes(
+    declaration: Declaration | None, described: dict[str, Json], module: Module, types: Types
+) -> tuple[Shape, Shape | None]:
+    reader = types()
+    written = (
+        [reader.read(node, module) for node in declaration.type_arguments] if declaration else []
+    )
+    result = written[1] if len(written) > 1 else None
+    if described.get("inputSchema"):
+        return _flat_schema(described["inputSchema"]), result
+    if written:
+        return written[0] if written[0].types or written[0].options else OPEN_OBJECT, result
+    # Input that we cannot see, as in a half-typed file or a zod schema, is not input that is wrong.
+    unseen = "inputSchema" in declaration.spec if declaration else "description" not in described
+    return OPEN_OBJECT if unseen else NO_PARAMETERS, result
+
+
+def _flat_schema(parameters: dict[str, Json]) -> Shape:
+    """A descriptor's parameters, which are required unless they say otherwise."""
+    properties = {
+        name: {"description": entry.get("description") or ""}
+        | ({"type": entry["type"]} if entry.get("type") in _JSON_TYPES else {})
+        | ({"enum": entry["enum"]} if entry.get("enum") and entry.get("type") == "string" else {})
+        for name, entry in parameters.items()
+    }
+    required = [name for name, entry in parameters.items() if entry.get("required", True)]
+    schema = {"type": "object", "properties": properties, "required": required}
+    return SchemaReader({}).read(schema | {"additionalProperties": False})

@@ -1,0 +1,171 @@
+"""A trail file, read step by step so that an edit costs only the step that it touches."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from trailblaze_lsp.model import formats, steps
+from trailblaze_lsp.model.decoder import item_owner
+from trailblaze_lsp.model.steps import ALL_DEVICES, Step
+from trailblaze_lsp.syntax.nodes import Json, Mapping, Node, Scalar, Sequence
+from trailblaze_lsp.syntax.yaml_chunks import PLACEHOLDER, Cut, cut_at_steps
+from trailblaze_lsp.syntax.yaml_errors import TAB_MESSAGE
+from trailblaze_lsp.syntax.yaml_parser import Parsed, is_well_formed, parse_yaml
+from trailblaze_lsp.text.findings import Code, Finding, Span, error, warning
+
+
+class PlacedStep(NamedTuple):
+    """Steps count from 1, and the trailhead is 0. `base` turns the step's spans into the file's."""
+
+    number: int
+    base: int
+    step: Step
+
+    @property
+    def span(self) -> Span:
+        return self.step.span.shifted(self.base)
+
+
+@dataclass(eq=False)
+class Trail:
+    # The `config` keys that fit the format.
+    config: dict[str, Json] = field(default_factory=dict)
+    steps: list[PlacedStep] = field(default_factory=list)
+    # What is wrong outside the steps.
+    findings: list[Finding] = field(default_factory=list)
+    # Earlier work by the text that it came from, for the next version of the file.
+    chunks: dict[str, tuple[Step, bool]] = field(default_factory=dict)
+    outline: tuple[str, "Trail"] | None = None
+
+
+def read_trail(text: str, previous: Trail | None = None, *, tokens: bool = True) -> Trail:
+    """`tokens` is false for text whose load-time tokens have had their chance to be filled in."""
+    cut = cut_at_steps(text)
+    trail = _read_chunked(text, cut, previous or Trail(), tokens) if cut else None
+    return trail or read_whole(text, tokens)
+
+
+def read_whole(text: str, tokens: bool) -> Trail:
+    return _read_parsed(parse_yaml(text, tokens=tokens), tokens)
+
+
+def _read_chunked(text: str, cut: Cut, previous: Trail, tokens: bool) -> Trail | None:
+    """None if the pieces do not add up to what the whole file says."""
+    if previous.outline and previous.outline[0] == cut.outline:
+        outline: Trail | None = previous.outline[1]
+    else:
+        outline = _read_outline(cut, tokens)
+    if outline is None:
+        return None
+    gap = len(text) - len(cut.outline)
+    trail = Trail(outline.config, outline=(cut.outline, outline))
+    trail.findings = [f.shifted(gap) if f.span.start > cut.start else f for f in outline.findings]
+    for number, _, step in outline.steps:
+        if number == 0:
+            trail.steps.append(PlacedStep(0, gap if step.span.start > cut.start else 0, step))
+    base, broken = cut.start, False
+    for number, chunk in enumerate(cut.chunks, 1):
+        known = previous.chunks.get(chunk) or _read_chunk(chunk, tokens)
+        if known is None:
+            return None
+        trail.chunks[chunk] = known
+        trail.steps.append(PlacedStep(number, base, known[0]))
+        broken |= known[1]
+        base += len(chunk)
+    # A quoted scalar can span a cut, and then the file is better than its pieces.
+    return None if broken and is_well_formed(text, tokens=tokens) else trail
+
+
+def _read_outline(cut: Cut, tokens: bool) -> Trail | None:
+    parsed = parse_yaml(cut.outline, tokens=tokens)
+    items = parsed.root.get("trail") if isinstance(parsed.root, Mapping) else None
+    if not isinstance(items, Sequence) or len(items.items) != 1 or _needs_whole_file(parsed):
+        return None
+    (item,) = items.items
+    if not isinstance(item, Scalar) or item.text != PLACEHOLDER or item.start < cut.start:
+        return None
+    return _read_parsed(parsed, tokens)
+
+
+def _read_chunk(chunk: str, tokens: bool) -> tuple[Step, bool] | None:
+    """The step, and whether its YAML is broken."""
+    parsed = parse_yaml(chunk, tokens=tokens)
+    if _needs_whole_file(parsed):
+        return None
+    if parsed.broken:
+        dash = chunk.index("-")
+        span = Span(dash, len(chunk.rstrip()))
+        return Step(span, Span(dash, dash + 1), "", {}, parsed.findings), True
+    if not isinstance(parsed.root, Sequence) or len(parsed.root.items) != 1:
+        return None
+    return steps.read_step(parsed.root.items[0], parsed.findings, tokens), False
+
+
+def _needs_whole_file(parsed: Parsed) -> bool:
+    """Anchors and tabs are one fault of the file, however many steps have them."""
+    return any(f.code is Code.YAML_ALIAS or f.message == TAB_MESSAGE for f in parsed.findings)
+
+
+def _read_parsed(parsed: Parsed, tokens: bool) -> Trail:
+    root = parsed.root
+    if root is None:
+        return Trail(findings=formats.findings_without_root(parsed))
+    trail = Trail(findings=parsed.findings)
+    if isinstance(root, Sequence):
+        _read_legacy(root, trail, tokens)
+        return trail
+    owner = item_owner(root, "a trail")
+    formats.read_part(root, formats.TRAIL_ROOT, owner, trail.findings)
+    if isinstance(root, Mapping):
+        _read_unified(root, owner, trail, tokens)
+    return trail
+
+
+def _read_unified(root: Mapping, owner: Scalar, trail: Trail, tokens: bool) -> None:
+    if config := root.entries.get("config"):
+        key, node = config
+        values = formats.read_part(node, formats.CONFIG, key, trail.findings, tokens=tokens)
+        trail.config = values or {}
+    if trailhead := root.entries.get("trailhead"):
+        trail.steps.append(PlacedStep(0, 0, steps.read_trailhead(*trailhead, tokens)))
+    key, items = root.entries.get("trail", (owner, Sequence(0, 0, [])))
+    if not isinstance(items, Sequence):
+        return
+    for number, item in enumerate(items.items, 1):
+        trail.steps.append(PlacedStep(number, 0, steps.read_step(item, [], tokens)))
+    known = root.entries.keys() <= formats.TRAIL_ROOT.properties.keys()
+    if not items.items and (trailhead or not config) and known:
+        message = "a trail needs at least one step under `trail`"
+        trail.findings.append(error(key.span, Code.MISSING_KEY, message))
+
+
+def _read_legacy(root: Sequence, trail: Trail, tokens: bool) -> None:
+    message = "newer Trailblaze releases refuse this list shape; use `config:` and `trail:` keys"
+    trail.findings.append(warning(Span(root.start, root.start + 1), Code.LEGACY_TRAIL, message))
+    classifier = ALL_DEVICES
+    found: list[Step] = []
+    for key, node in _legacy_entries(root, trail.findings):
+        if key.text == "config":
+            shape = formats.LEGACY_CONFIG
+            config = formats.read_part(node, shape, key, trail.findings, tokens=tokens) or {}
+            classifier = (config.get("platform") or ALL_DEVICES).lower()
+            trail.config = config | {
+                "devices": {classifier: config.get("driver")},
+                "skip": {ALL_DEVICES: config.get("skip") or ""},
+            }
+        elif key.text == "trailhead":
+            trailhead = steps.read_legacy_calls(key, node, classifier, tokens)
+            trail.steps = [PlacedStep(0, 0, trailhead)]
+        elif key.text == "tools":
+            found.append(steps.read_legacy_calls(key, node, classifier, tokens))
+        elif key.text == "prompts" and isinstance(node, Sequence):
+            found += [steps.read_legacy_step(item, classifier, tokens) for item in node.items]
+    trail.steps += [PlacedStep(number, 0, step) for number, step in enumerate(found, 1)]
+
+
+def _legacy_entries(root: Sequence, findings: list[Finding]) -> list[tuple[Scalar, Node]]:
+    entries: list[tuple[Scalar, Node]] = []
+    for item in root.items:
+        formats.read_part(item, formats.LEGACY_ITEM, item_owner(item, "a trail item"), findings)
+        if isinstance(item, Mapping):
+            entries += item.entries.values()
+    return entries

@@ -1,0 +1,133 @@
+"""Positioned values: one tree for YAML, TypeScript literals and run-time JSON."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any
+
+from trailblaze_lsp.text.findings import Span
+
+# What `json.loads` returns.
+Json = Any
+
+NOWHERE = Span(0, 0)
+
+# The numbers that Java prints back as they were written.
+_EXACT_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+_EXACT_DECIMAL = re.compile(r"-?(?:0|[1-9][0-9]{0,6})\.[0-9]+")
+
+
+class Kind(Enum):
+    """What a scalar is. YAML gives only `TEXT` and `NULL`: its reader decides the rest."""
+
+    TEXT = 0
+    NULL = 1
+    STRING = 2
+    NUMBER = 3
+    BOOLEAN = 4
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    """On its own, a value that cannot be read statically, such as a variable or an alias."""
+
+    start: int
+    end: int
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
+
+
+@dataclass(slots=True, eq=False)
+class Scalar(Node):
+    text: str
+    kind: Kind
+
+
+@dataclass(slots=True, eq=False)
+class Sequence(Node):
+    items: list[Node]
+
+
+@dataclass(slots=True, eq=False)
+class Mapping(Node):
+    entries: dict[str, tuple[Scalar, Node]]
+    # True when there may be more entries than we can see, as after a spread.
+    partial: bool = False
+
+    def get(self, key: str) -> Node | None:
+        entry = self.entries.get(key)
+        return entry[1] if entry else None
+
+
+def is_null(node: Node) -> bool:
+    return isinstance(node, Scalar) and node.kind is Kind.NULL
+
+
+def is_opaque(node: Node) -> bool:
+    return type(node) is Node
+
+
+def kind_of(node: Node) -> str:
+    """Names a value for a message without repeating it, since it may be a secret."""
+    if isinstance(node, Mapping):
+        return "a map"
+    if isinstance(node, Sequence):
+        return "a list"
+    return "nothing" if is_null(node) else "a single value"
+
+
+def place(value: Node, owner: Span) -> Span:
+    """Where to report a value: on itself, or on its key when nothing is written."""
+    return value.span if value.end > value.start else owner
+
+
+def to_json(node: Node) -> Json:
+    """The value that Trailblaze hands to a script when no schema applies."""
+    if isinstance(node, Mapping):
+        return {name: to_json(value) for name, (_, value) in node.entries.items()}
+    if isinstance(node, Sequence):
+        return [to_json(item) for item in node.items]
+    if not isinstance(node, Scalar) or node.kind is Kind.NULL:
+        return None
+    if node.kind is Kind.STRING:
+        return node.text
+    if node.kind is Kind.NUMBER:
+        return int(node.text) if node.text.lstrip("-").isdigit() else float(node.text)
+    return guess_type(node.text)
+
+
+def guess_type(text: str) -> str | bool | int | float:
+    """Booleans in any case, and numbers that lose nothing: `5` and `3.5`, not `007` or `1.10`."""
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    if _EXACT_INTEGER.fullmatch(text):
+        return int(text)
+    if _EXACT_DECIMAL.fullmatch(text) and repr(number := float(text)) == text:
+        return number if number == 0 or abs(number) >= 0.001 else text
+    return text
+
+
+def from_json(value: Json, at: Span = NOWHERE) -> Node:
+    if isinstance(value, dict):
+        entries = {k: (Scalar(*at, k, Kind.STRING), from_json(v, at)) for k, v in value.items()}
+        return Mapping(*at, entries)
+    if isinstance(value, list):
+        return Sequence(*at, [from_json(item, at) for item in value])
+    if value is None:
+        return Scalar(*at, "null", Kind.NULL)
+    if isinstance(value, bool):
+        return Scalar(*at, "true" if value else "false", Kind.BOOLEAN)
+    return Scalar(*at, str(value), Kind.STRING if isinstance(value, str) else Kind.NUMBER)
+
+
+def map_scalars(node: Node, change: Callable[[Scalar], Node]) -> Node:
+    """A copy with every scalar value, but no key, passed through `change`."""
+    if isinstance(node, Mapping):
+        entries = {n: (key, map_scalars(v, change)) for n, (key, v) in node.entries.items()}
+        return Mapping(node.start, node.end, entries, node.partial)
+    if isinstance(node, Sequence):
+        return Sequence(node.start, node.end, [map_scalars(item, change) for item in node.items])
+    return change(node) if isinstance(node, Scalar) else node

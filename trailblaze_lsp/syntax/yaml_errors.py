@@ -1,0 +1,61 @@
+"""Turns libyaml's errors into findings at the place that the author has to change."""
+
+import re
+
+from yaml import MarkedYAMLError
+from yaml.reader import ReaderError
+
+from trailblaze_lsp.text.findings import Code, Finding, Span, error
+
+TAB_MESSAGE = "YAML cannot be indented with tabs; use spaces"
+
+_REST_OF_LINE = re.compile(r"[^\r\n]*")
+_ADVICE = {
+    "could not find expected ':'": "this line is not a `key: value` pair; is a colon missing?",
+    "mapping values are not allowed in this context": (
+        "a key cannot start here; check the indent and the colon on the line above, "
+        "or quote a value that holds `: `"
+    ),
+    "did not find expected key": (
+        "expected a key here; check this line's indent, and any quotes before it"
+    ),
+    "did not find expected '-' indicator": "expected a `- ` list item here; check the indent",
+    "found unknown escape character": (
+        "unknown escape in double quotes; double the backslash or use single quotes"
+    ),
+}
+
+
+def explain(problem: MarkedYAMLError | ReaderError | UnicodeEncodeError, text: str) -> Finding:
+    if isinstance(problem, MarkedYAMLError):
+        start, message = _locate(problem, text)
+        return error(_to_line_end(text, start), Code.YAML_SYNTAX, message)
+    if isinstance(problem, ReaderError):
+        start = len(text.encode()[: problem.position].decode(errors="ignore"))
+    else:
+        start = problem.start
+    message = f"YAML cannot hold the character U+{ord(text[start]):04X}; remove or escape it"
+    return error(Span(start, start + 1), Code.YAML_SYNTAX, message)
+
+
+def _locate(problem: MarkedYAMLError, text: str) -> tuple[int, str]:
+    said, context = problem.problem or "", problem.context or ""
+    at = problem.problem_mark.index if problem.problem_mark else 0
+    opened = problem.context_mark.index if problem.context_mark else at
+    if "tab character" in said or text[at : at + 1] == "\t":
+        return at, TAB_MESSAGE
+    if "quoted scalar" in context and said.startswith("found unexpected"):
+        return opened, "this quote is never closed"
+    if "flow mapping" in context or "flow sequence" in context:
+        closer = "}" if "mapping" in context else "]"
+        same_line = at < len(text) and "\n" not in text[opened:at]
+        return at if same_line else opened, f"expected `,` or the closing `{closer}`"
+    return opened if "simple key" in context else at, _ADVICE.get(said, said)
+
+
+def _to_line_end(text: str, start: int) -> Span:
+    line = _REST_OF_LINE.match(text, start)
+    if line and (rest := line[0].rstrip()):
+        return Span(start, start + len(rest))
+    end = len(text[:start].rstrip())
+    return Span(max(end - 1, 0), end)

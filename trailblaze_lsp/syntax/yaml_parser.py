@@ -1,0 +1,148 @@
+"""YAML to nodes, by Trailblaze's rules: no implicit types, no aliases, no repeated keys."""
+
+from typing import Any, NamedTuple
+
+from yaml import MarkedYAMLError, events
+from yaml._yaml import CParser
+from yaml.reader import ReaderError
+
+from trailblaze_lsp.syntax import yaml_errors, yaml_masks
+from trailblaze_lsp.syntax.nodes import Kind, Mapping, Node, Scalar, Sequence, is_opaque
+from trailblaze_lsp.text.findings import Code, Finding, Span, error
+
+MAX_DEPTH = 100
+
+_NULLS = frozenset(("", "null", "~"))
+_FAILURES = (MarkedYAMLError, ReaderError, UnicodeEncodeError)
+
+
+class Parsed(NamedTuple):
+    """`root` is None for a file with no content, and for a `broken` one."""
+
+    root: Node | None
+    findings: list[Finding]
+    broken: bool = False
+
+
+def parse_yaml(text: str, *, tokens: bool = False) -> Parsed:
+    """With `tokens`, `{{NAME}}` may stand unquoted, as in a trail that is not yet loaded."""
+    skipped = int(text.startswith("\ufeff"))
+    source = yaml_masks.mask(text[skipped:], tokens)
+    try:
+        return _Builder(source, skipped, masked=not source.isascii()).document()
+    except _FAILURES as problem:
+        return Parsed(None, [yaml_errors.explain(problem, source).shifted(skipped)], broken=True)
+    except _TooDeepError as problem:
+        message = f"nested more than {MAX_DEPTH} levels deep, which is more than we read"
+        return Parsed(None, [error(problem.args[0], Code.YAML_SYNTAX, message)], broken=True)
+
+
+def is_well_formed(text: str, *, tokens: bool = False) -> bool:
+    """Whether libyaml accepts the text; several times cheaper than building its nodes."""
+    try:
+        parser: Any = CParser(yaml_masks.mask(text, tokens))
+        parser.raw_parse()
+    except _FAILURES:
+        return False
+    return True
+
+
+class _TooDeepError(Exception):
+    pass
+
+
+class _Builder:
+    def __init__(self, source: str, shift: int, masked: bool) -> None:
+        self._next: Any = CParser(source).get_event
+        self._shift = shift
+        self._masked = masked
+        self._findings: list[Finding] = []
+        self._anchored = False
+
+    def document(self) -> Parsed:
+        self._next()
+        if type(self._next()) is events.StreamEndEvent:
+            return Parsed(None, [])
+        root = self._node(self._next(), 0)
+        self._next()
+        if type(extra := self._next()) is events.DocumentStartEvent:
+            message = "Trailblaze reads one YAML document per file; remove this `---`"
+            self._findings.append(error(self._span(extra), Code.YAML_SYNTAX, message))
+        return Parsed(root, self._findings)
+
+    def _node(self, event: Any, depth: int) -> Node:
+        start = event.start_mark.index + self._shift
+        if event.anchor is not None:
+            self._refuse_anchor(start, event.anchor)
+        sort = type(event)
+        if sort is events.ScalarEvent:
+            text = event.value
+            if self._masked and not text.isascii():
+                text = yaml_masks.unmask(text, event.style == '"')
+            kind = Kind.NULL if text in _NULLS and not event.style else Kind.TEXT
+            return Scalar(start, event.end_mark.index + self._shift, text, kind)
+        if sort is events.AliasEvent:
+            return Node(*self._span(event))
+        if depth >= MAX_DEPTH:
+            raise _TooDeepError(Span(start, start + 1))
+        node: Mapping | Sequence
+        # A block collection's own end mark lies past the comments that follow it.
+        end = start
+        if sort is events.MappingStartEvent:
+            node = Mapping(start, end, {})
+            while type(child := self._next()) is not events.MappingEndEvent:
+                key = self._node(child, depth + 1)
+                value = self._node(self._next(), depth + 1)
+                self._add(node, key, value)
+                end = value.end
+            if "<<" in node.entries:
+                self._merge(node)
+        else:
+            node = Sequence(start, end, [])
+            while type(child := self._next()) is not events.SequenceEndEvent:
+                item = self._node(child, depth + 1)
+                if item.start == item.end:
+                    # An empty item is reported on its dash.
+                    item.start -= 1
+                node.items.append(item)
+                end = item.end
+        node.end = child.end_mark.index + self._shift if event.flow_style else end
+        if isinstance(node, Mapping) and node.partial and not node.entries:
+            return Node(start, node.end)
+        return node
+
+    def _add(self, mapping: Mapping, key: Node, value: Node) -> None:
+        if type(key) is not Scalar or key.kind is Kind.NULL:
+            mapping.partial = True
+            if isinstance(key, Mapping) and key.start == mapping.start + 1:
+                span = Span(mapping.start, key.end + 1)
+                message = "YAML reads an unquoted `{{` as a map; put the token in quotes"
+            else:
+                span, message = key.span, "a key must be plain text, not null, a list or a map"
+            self._findings.append(error(span, Code.YAML_SYNTAX, message))
+        elif key.text in mapping.entries:
+            message = f"`{key.text}` appears twice in this map; remove one"
+            self._findings.append(error(key.span, Code.DUPLICATE_KEY, message))
+        else:
+            mapping.entries[key.text] = (key, value)
+
+    def _merge(self, mapping: Mapping) -> None:
+        key, value = mapping.entries.pop("<<")
+        for source in value.items if isinstance(value, Sequence) else [value]:
+            if isinstance(source, Mapping):
+                mapping.entries = source.entries | mapping.entries
+                continue
+            mapping.partial = True
+            if not is_opaque(source):
+                self._findings.append(error(key.span, Code.YAML_SYNTAX, "`<<` can merge only maps"))
+
+    def _refuse_anchor(self, start: int, name: str) -> None:
+        """One finding covers the file: every anchor and alias has to go."""
+        if not self._anchored:
+            self._anchored = True
+            message = "Trailblaze rejects YAML anchors and aliases; write each value out in full"
+            span = Span(start, start + 1 + len(name))
+            self._findings.append(error(span, Code.YAML_ALIAS, message))
+
+    def _span(self, event: Any) -> Span:
+        return Span(event.start_mark.index, event.end_mark.index).shifted(self._shift)

@@ -1,0 +1,48 @@
+"""Pieces of messages: near misses and lists."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+_LIKENESS = 0.65
+
+
+def closest(word: str, known: Iterable[str]) -> str | None:
+    """The known word that `word` most likely misspells."""
+    return _closest(word, tuple(candidate for candidate in known if candidate != word))
+
+
+def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
+    """A message's last clause: the suggestion if there is one, else `otherwise`."""
+    if match := closest(word, known):
+        return f"; did you mean `{match}`?"
+    return f"; {otherwise}" if otherwise else ""
+
+
+def listed(words: Iterable[object], joiner: str = "or") -> str:
+    return joined([f"`{word}`" for word in words], joiner)
+
+
+def joined(parts: list[str], joiner: str = "or") -> str:
+    return f"{', '.join(parts[:-1])} {joiner} {parts[-1]}" if len(parts) > 1 else "".join(parts)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+@lru_cache(maxsize=1024)
+def _closest(word: str, known: tuple[str, ...]) -> str | None:
+    # Clean files never get here, so they do not pay for the import.
+    from difflib import SequenceMatcher, get_close_matches
+
+    word = word.lower()[:200]
+    by_folded = {candidate.lower(): candidate for candidate in known}
+    for match in get_close_matches(word, by_folded, cutoff=_LIKENESS):
+        # Tools of one trailmap share a long prefix, which says nothing about a misspelling.
+        prefixes = (
+            i + 1 for i, c in enumerate(word) if c == "_" and match[: i + 1] == word[: i + 1]
+        )
+        shared = max(prefixes, default=0)
+        if SequenceMatcher(None, word[shared:], match[shared:]).ratio() >= _LIKENESS:
+            return by_folded[match]
+    return None

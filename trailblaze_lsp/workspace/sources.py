@@ -1,0 +1,86 @@
+"""Parsed files, each kept until its text changes."""
+
+import os
+
+from trailblaze_lsp.model import formats
+from trailblaze_lsp.model.decoder import item_owner
+from trailblaze_lsp.model.formats import Document
+from trailblaze_lsp.model.script import Script
+from trailblaze_lsp.model.trail import Trail, read_trail
+from trailblaze_lsp.model.type_reader import Module
+from trailblaze_lsp.syntax.nodes import Json, from_json
+from trailblaze_lsp.workspace.discovery import FileKind
+from trailblaze_lsp.workspace.files import Files, UnreadableError
+
+_FORMATS = {
+    FileKind.WORKSPACE_CONFIG: formats.WORKSPACE_CONFIG,
+    FileKind.MANIFEST: formats.MANIFEST,
+    FileKind.TOOLSET: formats.TOOLSET,
+    FileKind.TOOL_FILE: formats.TOOL_FILE,
+    FileKind.DESCRIPTOR: formats.DESCRIPTOR,
+}
+_MODULE_ENDINGS = (".ts", ".js", ".mjs", ".json", os.sep + "index.ts", os.sep + "index.js", ".d.ts")
+
+
+class Sources:
+    """`trail` and `script` raise `UnreadableError`; a document reports it as a finding."""
+
+    def __init__(self, files: Files) -> None:
+        self.files = files
+        self._trails: dict[str, tuple[str, Trail]] = {}
+        self._scripts: dict[str, Script] = {}
+        self._documents: dict[tuple[str, FileKind], tuple[str, Document]] = {}
+
+    def trail(self, path: str) -> Trail:
+        text = self.files.read(path)
+        known, trail = self._trails.get(path, ("", None))
+        if trail is None or known != text:
+            trail = read_trail(text, trail)
+            self._trails[path] = text, trail
+        return trail
+
+    def script(self, path: str) -> Script:
+        text = self.files.read(path)
+        script = self._scripts.get(path)
+        if script is None or script.source.text != text:
+            script = self._scripts[path] = Script(text)
+        return script
+
+    def document(self, path: str, kind: FileKind) -> Document:
+        try:
+            text = self.files.read(path)
+        except UnreadableError as problem:
+            return Document({}, [problem.finding], parses=False)
+        known, document = self._documents.get((path, kind), ("", None))
+        if document is None or known != text:
+            document = formats.read_document(text, _FORMATS[kind])
+            self._documents[path, kind] = text, document
+        return document
+
+    def inline(self, values: dict[str, Json], kind: FileKind) -> dict[str, Json]:
+        """The keys of a body written inside another file that fit its own format."""
+        node = from_json(values)
+        return formats.read_part(node, _FORMATS[kind], item_owner(node, ""), []) or {}
+
+    def forget_trail(self, path: str) -> None:
+        self._trails.pop(path, None)
+
+    def resolve_import(self, importer: str, specifier: str) -> str | None:
+        """The file that a relative specifier names; None for a package or a missing file."""
+        if not specifier.startswith("."):
+            return None
+        base = os.path.normpath(os.path.join(os.path.dirname(importer), specifier))
+        # TypeScript sources are imported under the names that they will have once compiled.
+        candidates = [
+            base,
+            *(base + end for end in _MODULE_ENDINGS),
+            base.removesuffix(".js") + ".ts",
+        ]
+        return next(filter(self.files.is_file, candidates), None)
+
+    def imported_module(self, importer: str, specifier: str) -> Module | None:
+        path = self.resolve_import(importer, specifier)
+        try:
+            return Module(path, self.script(path)) if path else None
+        except UnreadableError:
+            return None
