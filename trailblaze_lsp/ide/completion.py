@@ -1,0 +1,75 @@
+"""Completion in a trailmap's TypeScript."""
+
+import re
+
+from trailblaze_lsp.catalog.framework import HOST_VALUES
+from trailblaze_lsp.catalog.resolver import Catalog
+from trailblaze_lsp.ide.argument_completion import argument_items, value_items
+from trailblaze_lsp.ide.items import Completions, Item, ItemKind
+from trailblaze_lsp.ide.signatures import as_literal
+from trailblaze_lsp.ide.tool_items import Form, tool_items
+from trailblaze_lsp.model.script_context import Role, role_of
+from trailblaze_lsp.syntax.ts_cursor import MARKER, cursor_at
+from trailblaze_lsp.syntax.typescript import TsNode, field, text_of
+from trailblaze_lsp.text.findings import Span
+
+_HOST_DOCS = {
+    "os": "The operating system that the tool runs on; `null` on an Android device.",
+    "arch": "The architecture of the process that runs the tool; `null` if it is neither.",
+}
+_HOST_ITEMS = tuple(
+    Item(
+        label=name,
+        kind=ItemKind.FIELD,
+        text=name,
+        detail=" | ".join(map(as_literal, (*values, None))),
+        documentation=_HOST_DOCS[name],
+    )
+    for name, values in HOST_VALUES.items()
+)
+_HOST_VALUES = {Role.OS: HOST_VALUES["os"], Role.ARCH: HOST_VALUES["arch"]}
+_COMPARISONS = ("===", "!==", "==", "!=")
+_OPENS_ARGUMENTS = re.compile(r"[ \t]*\(")
+
+
+def complete(text: str, offset: int, catalog: Catalog) -> Completions | None:
+    cursor = cursor_at(text, offset)
+    if cursor is None or (parent := cursor.node.parent) is None:
+        return None
+    node, span = cursor.node, cursor.word
+    if node.type == "string_fragment" and parent.type == "string":
+        node, quotes = parent, cursor.source.span(parent)
+        span = Span(quotes.start + 1, max(quotes.end - 1 - len(MARKER), span.end))
+    elif "identifier" not in node.type:
+        return None
+    has_arguments = _OPENS_ARGUMENTS.match(text, span.end) is not None
+    items = _items(node, catalog, has_arguments)
+    return Completions(span, items) if items else None
+
+
+def _items(node: TsNode, catalog: Catalog, has_arguments: bool) -> tuple[Item, ...]:
+    parent, quoted = node.parent, node.type == "string"
+    owner = field(parent, "object") if parent else None
+    if parent and owner and owner != node and (quoted or parent.type == "member_expression"):
+        role = role_of(owner)
+        if role is Role.TOOLS:
+            return tool_items(
+                catalog, Form.QUOTED if quoted else Form.MEMBER if has_arguments else Form.CALL
+            )
+        return _HOST_ITEMS if role is Role.HOST else ()
+    if (compared := _compared_with(node)) and (role := role_of(compared)) in _HOST_VALUES:
+        return value_items(_HOST_VALUES[role], quoted)
+    return argument_items(node, catalog)
+
+
+def _compared_with(node: TsNode) -> TsNode | None:
+    """The other side of an equality, or the subject of the `switch` that `node` is a case of."""
+    parent = node.parent
+    if parent is None:
+        return None
+    if parent.type == "binary_expression" and text_of(field(parent, "operator")) in _COMPARISONS:
+        return field(parent, "right" if field(parent, "left") == node else "left")
+    if parent.type == "switch_case" and field(parent, "value") == node:
+        switch = parent.parent and parent.parent.parent
+        return field(switch, "value") if switch else None
+    return None
