@@ -1,0 +1,1 @@
+"""Devices. These modules import Playwright, so they load only when a call needs a browser."""

@@ -1,0 +1,123 @@
+"""A session's memory and trail arguments, and the tokens that read them."""
+
+import json
+import re
+from collections.abc import Callable
+
+from trailblaze_lsp.executor.masking import Masker
+from trailblaze_lsp.executor.outcome import FailedError, MisuseError
+from trailblaze_lsp.model.decoder import ANY_TOKEN
+from trailblaze_lsp.syntax.nodes import Json, Node, Scalar, from_json, map_scalars
+from trailblaze_lsp.text.wording import did_you_mean
+
+_FORMS = (re.compile(r"\$\{([^}]+)\}"), re.compile(r"\{\{([^}]+)\}\}"))
+_ARG_PATH = re.compile(r"args(?:\.[A-Za-z_][A-Za-z0-9_]*)+")
+_ARG_TYPES: dict[str, type] = {"integer": int, "boolean": bool, "array": list, "object": dict}
+
+
+class Memory:
+    def __init__(self, masker: Masker, warn: Callable[[str], None]) -> None:
+        self._values: dict[str, str] = {}
+        self._secret_keys: set[str] = set()
+        self._args: dict[str, Json] = {}
+        self._masker = masker
+        self._warn = warn
+        self._warned: set[str] = set()
+
+    def set(self, key: str, value: str, *, secret: bool = False) -> None:
+        """A key that was secret stays secret."""
+        self._values[key] = value
+        if secret or key in self._secret_keys:
+            self._secret_keys.add(key)
+            self._masker.add(value, f"{{{{{key}}}}}")
+
+    def delete(self, key: str) -> None:
+        self._values.pop(key, None)
+
+    def visible(self) -> dict[str, str]:
+        """What a script may read."""
+        return {key: value for key, value in self._values.items() if key not in self._secret_keys}
+
+    def bind_args(self, declared: dict[str, Json], given: dict[str, str]) -> None:
+        for name in given.keys() - declared.keys():
+            raise MisuseError(f"the trail declares no arg `{name}`{did_you_mean(name, declared)}")
+        self._args = {}
+        bound = {}
+        for name, entry in declared.items():
+            settings = entry if isinstance(entry, dict) else {"type": entry}
+            value = given.get(name, settings.get("default"))
+            if value is None:
+                raise MisuseError(
+                    f"the trail needs a value for the arg `{name}`; "
+                    f"pass `--arg {name}=…` or give it a `default`"
+                )
+            bound[name] = _coerce(name, self.fill(value), settings.get("type", "string"))
+        self._args = bound
+
+    def fill(self, value: Json) -> Json:
+        """The value with the tokens in its strings, at any depth, filled in."""
+        if isinstance(value, dict):
+            return {key: self.fill(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self.fill(item) for item in value]
+        if not isinstance(value, str) or "{" not in value:
+            return value
+        for form in _FORMS:
+            if (whole := form.fullmatch(value)) and not isinstance(
+                typed := self._look_up(whole[1]), str | None
+            ):
+                return typed
+            value = form.sub(self._replace, value)
+        return value
+
+    def fill_node(self, node: Node) -> Node:
+        def fill_scalar(scalar: Scalar) -> Node:
+            return (
+                from_json(self.fill(scalar.text), scalar.span)
+                if ANY_TOKEN.search(scalar.text)
+                else scalar
+            )
+
+        return map_scalars(node, fill_scalar)
+
+    def _replace(self, token: re.Match[str]) -> str:
+        value = self._look_up(token[1])
+        if value is not None:
+            return as_text(value)
+        if token[0] not in self._warned:
+            self._warned.add(token[0])
+            self._warn(f"nothing is stored for {token[0]}, so it stays as written")
+        return token[0]
+
+    def _look_up(self, name: str) -> Json:
+        if not name.startswith("args."):
+            return self._values.get(name.removeprefix("memory."), self._values.get(name))
+        if not _ARG_PATH.fullmatch(name) and self._args:
+            raise FailedError(
+                f"`{name}` is not a dotted path of names, and tokens hold no expressions"
+            )
+        value: Json = self._args
+        for part in name.split(".")[1:]:
+            value = value.get(part) if isinstance(value, dict) else None
+        return None if isinstance(value, dict | list) else value
+
+
+def as_text(value: Json) -> str:
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def _coerce(name: str, value: Json, type_name: str) -> Json:
+    if type_name not in _ARG_TYPES:
+        return as_text(value)
+    if isinstance(value, str):
+        try:
+            value = (
+                int(value)
+                if type_name == "integer"
+                else json.loads(value.lower() if type_name == "boolean" else value)
+            )
+        except ValueError:
+            value = None
+    if type(value) is not _ARG_TYPES[type_name]:
+        raise MisuseError(f"the arg `{name}` must be of type {type_name}")
+    return value

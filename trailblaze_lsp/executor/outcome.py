@@ -1,0 +1,35 @@
+"""How a call ends."""
+
+from typing import NamedTuple
+
+from trailblaze_lsp.syntax.nodes import Json
+from trailblaze_lsp.text.findings import Span
+
+
+class Success(NamedTuple):
+    message: str | None = None
+    structured: Json = None
+
+
+class RunError(Exception):
+    def __init__(self, message: str, span: Span | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        # The innermost call written in the trail, relative to its step.
+        self.span = span
+
+
+class FailedError(RunError):
+    """The tool ran and failed. A script can catch this, and `runIf` reads it as false."""
+
+
+class DispatchError(FailedError):
+    """The tool never started. A script can catch this, but it fails a `runIf`."""
+
+
+class UnsupportedError(RunError):
+    """We cannot tell what Trailblaze would do. Nothing may absorb this."""
+
+
+class MisuseError(RunError):
+    """The request is wrong, and nothing ran."""

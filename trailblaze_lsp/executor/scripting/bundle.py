@@ -1,0 +1,76 @@
+"""Collects a tool's modules, each as a JavaScript expression that the runtime can link."""
+
+import json
+import os
+from typing import NamedTuple
+
+from trailblaze_lsp.executor.outcome import DispatchError, UnsupportedError
+from trailblaze_lsp.executor.scripting.transpile import TranspileError, transpile
+from trailblaze_lsp.model.script import SDK
+from trailblaze_lsp.workspace.files import UnreadableError
+from trailblaze_lsp.workspace.sources import Sources
+
+
+class BundledModule(NamedTuple):
+    path: str
+    # As stack traces show it.
+    name: str
+    text: str
+    code: str
+
+
+def bundle(entry: str, sources: Sources, root: str) -> list[BundledModule]:
+    """The entry comes first. Names are relative to `root`."""
+    paths, modules = [entry], []
+    for path in paths:
+        name = os.path.relpath(path, root).replace(os.sep, "/")
+        try:
+            text = sources.files.read(path)
+        except UnreadableError as problem:
+            raise DispatchError(f"{name}: {problem}") from None
+        code, imported = (
+            _json_module(text) if path.endswith(".json") else _module(path, name, sources)
+        )
+        paths += [other for other in dict.fromkeys(imported) if other not in (*paths, SDK)]
+        modules.append(BundledModule(path, name, text, code))
+    return modules
+
+
+def _json_module(text: str) -> tuple[str, list[str]]:
+    return f"({{json:{json.dumps(text)}}})", []
+
+
+def _module(path: str, name: str, sources: Sources) -> tuple[str, list[str]]:
+    try:
+        body, specifiers, imports, exports, stars = transpile(sources.script(path).source)
+    except TranspileError as problem:
+        raise UnsupportedError(f"{name}:{problem.line} has {problem}") from None
+    resolved = {specifier: _resolve(path, name, specifier, sources) for specifier in specifiers}
+    links = {
+        "loads": list(resolved.values()),
+        "imports": {local: (resolved[s], n) for local, (s, n) in imports.items() if s},
+        "reexports": {outer: (resolved[s], n) for outer, (s, n) in exports.items() if s},
+        "stars": [resolved[specifier] for specifier in stars],
+    }
+    getters = ",".join(f"{json.dumps(outer)}:()=>{n}" for outer, (s, n) in exports.items() if not s)
+    # `with` keeps imports live without rewriting their uses. The generator pauses once its exports
+    # are declared, so that modules which import each other can see each other's functions.
+    generator = f'function*(){{"use strict";yield{{{getters}}};{body}\n}}'
+    code = f"({{...{json.dumps(links)},body(__imports){{with(__imports)return({generator})()}}}})"
+    return code, list(resolved.values())
+
+
+def _resolve(path: str, name: str, specifier: str, sources: Sources) -> str:
+    if specifier == SDK:
+        return SDK
+    if specifier.startswith("node:"):
+        raise DispatchError(
+            f"{name} imports {specifier}, which only a tool with `runtime: subprocess` can"
+        )
+    if not specifier.startswith("."):
+        raise UnsupportedError(
+            f"{name} imports the package {specifier}; only relative imports run here"
+        )
+    if found := sources.resolve_import(path, specifier):
+        return found
+    raise DispatchError(f"{name} imports {specifier}, and there is no such file")

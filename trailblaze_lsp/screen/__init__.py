@@ -1,0 +1,1 @@
+"""Captured screens, and the one matcher of selectors against them."""

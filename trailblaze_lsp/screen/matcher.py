@@ -1,0 +1,88 @@
+"""Finds the nodes that a selector names."""
+
+import sys
+from collections.abc import Callable
+
+from trailblaze_lsp.screen.patterns import matches_whole
+from trailblaze_lsp.screen.tree import Bounds, ScreenNode
+from trailblaze_lsp.syntax.nodes import Json
+
+_MAX_DEPTH = 10
+# Of several blocks in one selector, Trailblaze tests the first in this order.
+_DIALECTS = (
+    "androidAccessibility",
+    "androidView",
+    "androidMaestro",
+    "web",
+    "compose",
+    "iosMaestro",
+    "iosAxe",
+)
+_RELATIONS: dict[str, Callable[[Bounds, Bounds], bool]] = {
+    "below": lambda node, anchor: node.top >= anchor.bottom,
+    "above": lambda node, anchor: node.bottom <= anchor.top,
+    "leftOf": lambda node, anchor: node.right <= anchor.left,
+    "rightOf": lambda node, anchor: node.left >= anchor.right,
+}
+
+
+def find_matches(root: ScreenNode, selector: dict[str, Json]) -> list[ScreenNode]:
+    """Top to bottom, then left to right. Raises `TimeoutError` on a runaway pattern."""
+    return _Search(root).find(selector, 0)
+
+
+class _Search:
+    def __init__(self, root: ScreenNode) -> None:
+        self._root = root
+        self._anchors: dict[int, Bounds | None] = {}
+
+    def find(self, selector: dict[str, Json], depth: int) -> list[ScreenNode]:
+        if (parent := selector.get("childOf")) is None:
+            scope = [self._root, *self._root.descendants()]
+        else:
+            scope = [node for match in self.find(parent, depth + 1) for node in match.descendants()]
+        found = [node for node in scope if self._matches(node, selector, depth)]
+        found.sort(key=lambda n: (n.bounds.top, n.bounds.left) if n.bounds else (sys.maxsize, 0))
+        index = selector.get("index")
+        return found if index is None else found[index : index + 1] if index >= 0 else []
+
+    def _matches(self, node: ScreenNode, selector: dict[str, Json], depth: int) -> bool:
+        if depth > _MAX_DEPTH or not _fields_match(node, selector):
+            return False
+        for name, holds in _RELATIONS.items():
+            if (other := selector.get(name)) is not None:
+                anchor = self._anchor(other, depth + 1)
+                if not (node.bounds and anchor and holds(node.bounds, anchor)):
+                    return False
+        child = selector.get("containsChild")
+        if child is not None and not any(self._matches(c, child, depth + 1) for c in node.children):
+            return False
+        return all(
+            any(self._matches(descendant, wanted, depth + 1) for descendant in node.descendants())
+            for wanted in selector.get("containsDescendants") or ()
+        )
+
+    def _anchor(self, selector: dict[str, Json], depth: int) -> Bounds | None:
+        if id(selector) not in self._anchors:
+            found = self.find(selector, depth)
+            self._anchors[id(selector)] = found[0].bounds if found else None
+        return self._anchors[id(selector)]
+
+
+def _fields_match(node: ScreenNode, selector: dict[str, Json]) -> bool:
+    dialect = next((name for name in _DIALECTS if selector.get(name) is not None), None)
+    if dialect is None:
+        return True
+    return dialect == node.dialect and all(
+        wanted is None or _field_matches(name, wanted, node)
+        for name, wanted in selector[dialect].items()
+    )
+
+
+def _field_matches(name: str, wanted: Json, node: ScreenNode) -> bool:
+    actual = node.fields.get(name)
+    if not name.endswith("Regex"):
+        return bool(actual == wanted)
+    return isinstance(actual, str) and matches_whole(
+        wanted, actual, maestro=node.dialect.endswith("Maestro")
+    )
