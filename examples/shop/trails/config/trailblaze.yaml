@@ -1,0 +1,4 @@
+targets:
+  - shop
+defaults:
+  target: shop

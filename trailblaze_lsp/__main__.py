@@ -1,0 +1,5 @@
+import sys
+
+from trailblaze_lsp.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,99 @@
+"""Wires LSP methods to their handlers, and serves them on standard input and output."""
+
+import logging
+
+from lsprotocol import types
+
+from trailblaze_lsp.executor.stdio import claim_stdio
+from trailblaze_lsp.ide.completion import complete
+from trailblaze_lsp.server import commands, to_lsp
+from trailblaze_lsp.server.runs import Runs
+from trailblaze_lsp.server.state import Server
+from trailblaze_lsp.syntax.nodes import Json
+
+
+def serve() -> int:
+    # pygls warns of every late cancellation and of every notification that we have no use for.
+    logging.basicConfig(level=logging.ERROR)
+    server = Server()
+    runs = Runs(server)
+    _follow_files(server, runs)
+    _answer_requests(server, runs)
+    try:
+        server.start_io(*claim_stdio())
+    finally:
+        runs.close()
+        server.watcher.close()
+    return 0 if server.protocol.was_shut_down else 1
+
+
+def _follow_files(server: Server, runs: Runs) -> None:
+    @server.feature(types.INITIALIZE)
+    def initialize(params: types.InitializeParams) -> None:
+        server.start()
+        folders = [folder.uri for folder in params.workspace_folders or ()]
+        server.find_workspaces_in(folders or [params.root_uri or ""])
+
+    @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
+    def did_change_workspace_folders(params: types.DidChangeWorkspaceFoldersParams) -> None:
+        server.find_workspaces_in([folder.uri for folder in params.event.added])
+
+    @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
+    def did_open(params: types.DidOpenTextDocumentParams) -> None:
+        server.open(params.text_document)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+    def did_change(params: types.DidChangeTextDocumentParams) -> None:
+        if document := server.documents.get(params.text_document.uri):
+            for change in params.content_changes:
+                document.apply(change)
+            document.version = params.text_document.version
+            server.edited(document)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
+    def did_save(params: types.DidSaveTextDocumentParams) -> None:
+        server.refresh()
+        if document := server.documents.get(params.text_document.uri):
+            server.publish(document, always=True)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+    def did_close(params: types.DidCloseTextDocumentParams) -> None:
+        runs.end_session(params.text_document.uri)
+        server.close(params.text_document.uri)
+
+    @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+    def did_change_watched_files(_params: types.DidChangeWatchedFilesParams) -> None:
+        server.refresh()
+
+
+def _answer_requests(server: Server, runs: Runs) -> None:
+    @server.feature(
+        types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=[".", '"', "'"])
+    )
+    def completion(params: types.CompletionParams) -> Json:
+        document = server.documents.get(params.text_document.uri)
+        catalog = (
+            server.project.script_catalog(document.path) if document and document.path else None
+        )
+        if document is None or catalog is None:
+            return None
+        offset = document.offset(params.position)
+        found = complete(document.text, offset, catalog)
+        support = to_lsp.item_support(server.client_capabilities)
+        return to_lsp.completion_list(found, offset, document.lines, support) if found else None
+
+    @server.feature(types.TEXT_DOCUMENT_CODE_LENS, types.CodeLensOptions(resolve_provider=False))
+    def code_lens(params: types.CodeLensParams) -> Json:
+        return commands.code_lenses(server, params)
+
+    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION)
+    def code_action(params: types.CodeActionParams) -> Json:
+        return commands.code_actions(server, runs, params)
+
+    @server.feature(types.WORKSPACE_EXECUTE_COMMAND)
+    async def execute_command(params: types.ExecuteCommandParams) -> Json:
+        return await commands.execute(server, runs, params)
+
+    for name in (commands.RUN_STEP, commands.RESET_SESSION):
+        # Registered only so that pygls advertises them.
+        server.protocol.fm.commands[name] = execute_command
