@@ -50,6 +50,7 @@ _USUAL_NAMES = ("ctx", "client")
 _TYPE_NAME = re.compile(
     r"""(?:(?:Pick|Omit|Readonly|Partial|NonNullable)<\s*)*(?:[\w$]+\.)?([\w$]+)(?:\[["'](\w+)["']\])?"""
 )
+_DANGLING_DOT = re.compile(r"\.[ \t]*[\r\n]")
 _MAX_HOPS = 20
 
 
@@ -59,6 +60,11 @@ def role_of(node: TsNode, hops: int = 0) -> Role | None:
     node = unwrap(node)
     if access := member(node):
         owner, name = access
+        if _DANGLING_DOT.match(text_of(node), len(text_of(owner))):
+            # An unfinished line above has swallowed this line's first word.
+            return _member_role(role_of(owner, hops + 1), name) or _role_of_name(
+                name, node, hops + 1
+            )
         return Role.CONTEXT if name == "ctx" else _member_role(role_of(owner, hops + 1), name)
     return _role_of_name(text_of(node), node, hops + 1) if node.type == "identifier" else None
 

@@ -44,6 +44,10 @@ def code_actions(server: Server, runs: Runs, params: types.CodeActionParams) -> 
         commands.append(
             {"title": _RESET_TITLE, "command": RESET_SESSION, "arguments": [{"uri": document.uri}]}
         )
+    text_document = server.client_capabilities.text_document
+    support = text_document and text_document.code_action
+    if not (support and support.code_action_literal_support):
+        return commands
     return [{"title": command["title"], "command": command} for command in commands]
 
 

@@ -42,7 +42,12 @@
   for (const name of ["WebSocket", "EventSource", "Worker", "SharedWorker"]) {
     after(name, () => (unpredictable = true));
   }
-  addEventListener("beforeunload", () => (leavingSince = now()));
+  // A navigation or a popup is under way before Playwright reports its request.
+  const leaving = () => (leavingSince = now());
+  after("open", leaving);
+  addEventListener("beforeunload", leaving);
+  addEventListener("submit", ({ target }) => target.hasAttribute?.("target") && leaving(), true);
+  addEventListener("click", (event) => event.composedPath().some((node) => node.matches?.("a[target]")) && leaving(), true);
 
   const observer = new MutationObserver(() => (lastActivity = lastMutation = now()));
   observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });

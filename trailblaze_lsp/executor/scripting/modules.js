@@ -3,13 +3,16 @@
   "use strict";
   const { parse } = JSON;
   const definitions = new Map();
-  const loaded = new Map([[sdkName, sdkExports]]);
+  const sdk = new Proxy(sdkExports, {
+    get: (known, name) =>
+      name in known || typeof name === "symbol" ? known[name] : unsupported(`\`${name}\` of ${sdkName}`),
+  });
+  const loaded = new Map([[sdkName, sdk]]);
 
   function read(path, name) {
     const exports = loaded.get(path);
     if (name === "*") return exports;
-    if (name in exports) return exports[name];
-    if (path === sdkName) unsupported(`\`${name}\` of ${sdkName}`);
+    if (name in exports || exports === sdk) return exports[name];
     throw new SyntaxError(`${definitions.get(path).name} does not export ${name}`);
   }
 

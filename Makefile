@@ -1,0 +1,29 @@
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: setup demo test lint bench
+
+setup: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml
+	$(PYTHON) -m venv .venv
+	"$(BIN)/python" -m pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	touch $@
+
+demo: setup
+	cd examples/shop && "$(BIN)/trailblaze-lsp" check
+	cd examples/shop && "$(BIN)/trailblaze-lsp" toolbox -d web --target shop
+	cd examples/shop && "$(BIN)/trailblaze-lsp" run trails/host/prepare.trail.yaml
+
+test: setup
+	"$(BIN)/python" -m pytest
+
+lint: setup
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	"$(BIN)/mypy" --strict trailblaze_lsp
+	"$(BIN)/lint-imports"
+
+bench: setup
+	"$(BIN)/python" -m benchmarks.latency

@@ -1,0 +1,91 @@
+import os
+import shutil
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from trailblaze_lsp.executor.client import Worker
+from trailblaze_lsp.executor.messages import Status, TrailRequest
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support.checks import Run  # noqa: E402
+from tests.support.fixture import Fixture  # noqa: E402
+
+REPOSITORY = Path(__file__).parent.parent
+
+
+def lacks_program(reason):
+    """CI installs every program, so there a missing one is a failure."""
+    (pytest.fail if os.environ.get("TRAILBLAZE_LSP_REQUIRE_PROGRAMS") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_chosen_workspace():
+    os.environ.pop("TRAILBLAZE_CONFIG_DIR", None)
+
+
+@pytest.fixture
+def files(tmp_path):
+    return Fixture(tmp_path)
+
+
+@pytest.fixture
+def example(tmp_path):
+    """A copy of the example workspace."""
+    return Path(shutil.copytree(REPOSITORY / "examples/shop", tmp_path / "shop"))
+
+
+@pytest.fixture(scope="session")
+def worker():
+    with closing(Worker()) as started:
+        yield started
+
+
+@pytest.fixture
+def run(files, worker):
+    """Adds files, then replays a.trail.yaml in a real worker."""
+
+    def run(*sources, step=None, using=worker, **options):
+        files.add(*sources)
+        events = []
+        path = str(files.path("a.trail.yaml"))
+        request = TrailRequest(path=path, cwd=str(files.root), first=step, last=step, **options)
+        return Run(using.run(request, events.append), events)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def browser(worker, tmp_path_factory):
+    """Asks the product itself whether it finds a browser."""
+    folder = tmp_path_factory.mktemp("probe")
+    path = folder / "trail.yaml"
+    path.write_text("trail: [{step: a, recording: {web: [web_navigate: {url: trail.html}]}}]")
+    (folder / "trail.html").write_text("")
+    report = worker.run(TrailRequest(path=str(path), cwd=str(folder)), lambda _: None)
+    if report.status is Status.UNSUPPORTED and "install" in report.message:
+        lacks_program(report.message)
+    assert report.status is Status.PASSED, report.message
+
+
+@pytest.fixture(scope="session")
+def git():
+    if not shutil.which("git"):
+        lacks_program("git is not installed")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = REPOSITORY.parent / "shared"
+    if not (folder / "upstream").is_dir():
+        pytest.skip("there is no ../shared/upstream")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def upstream():
+    if not os.environ.get("TRAILBLAZE_UPSTREAM"):
+        pytest.skip("TRAILBLAZE_UPSTREAM names no checkout of block/trailblaze")
+    return Path(os.environ["TRAILBLAZE_UPSTREAM"]).absolute()

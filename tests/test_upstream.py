@@ -1,0 +1,85 @@
+"""The product on Trailblaze's own files."""
+
+import json
+import re
+
+import pytest
+
+from scripts import derive_framework_data
+from tests.support.editor import start_editor
+from tests.support.processes import cli
+from trailblaze_lsp.workspace.project import Project
+
+WEB, PHONE = {"web_click", "web_evaluate", "rememberValue"}, {"inputText", "tapOnElementBySelector"}
+
+
+def tools_folder(upstream, example):
+    (folder,) = (upstream / "examples" / example).glob("trails/config/trailmaps/*/tools")
+    return folder
+
+
+def declared_names(folder):
+    """By Trailblaze's textual rule, and without our parser."""
+    sources = [p for p in folder.rglob("*.ts") if not p.name.endswith((".d.ts", ".test.ts"))]
+    text = "\n".join(path.read_text(encoding="utf-8") for path in sources)
+    described = re.findall(
+        r"^name: (\w+)", "\n".join(p.read_text("utf-8") for p in folder.glob("*.yaml")), re.M
+    )
+    return {*re.findall(r"^export const (\w+) = trailblaze\.tool[<(]", text, re.M), *described}
+
+
+@pytest.mark.parametrize(
+    ("example", "wanted", "unwanted"),
+    [
+        ("wikipedia", WEB, PHONE),
+        ("playwright-native", WEB, PHONE),
+        ("ios-contacts", PHONE | {"ios_openApp", "assertVisible"}, WEB | {"android_adbShell"}),
+        (
+            "android-sample-app",
+            PHONE | {"android_adbShell"},
+            WEB | {"ios_openApp", "assertVisible"},
+        ),
+    ],
+)
+async def test_ctx_tools_lists_the_right_tools(upstream, example, wanted, unwanted):
+    folder = tools_folder(upstream, example)
+    async with start_editor(upstream) as editor:
+        uri = editor.open(folder / "draft.ts", "trailblaze.tool(async (_, c) => c.tools.")
+        items = await editor.complete(uri, "c.tools.")
+    scripted = {label for label, item in items.items() if item.kind == 3}
+    assert scripted == declared_names(folder)
+    assert items.keys() >= wanted | {"runIf", "exec"} and not items.keys() & unwanted
+
+
+@pytest.mark.parametrize("example", ["wikipedia", "ios-contacts"])
+def test_every_tool_is_indexed_with_its_parameters(upstream, example):
+    folder = tools_folder(upstream, example)
+    tools = Project().script_catalog(str(folder / "draft.ts")).trailmap.contents.tools
+    assert tools.keys() == declared_names(folder)
+    for name, found in tools.items():
+        text = (folder / f"{name}.ts").read_text(encoding="utf-8")
+        typed = re.search(rf"{name} = trailblaze\.tool<\s*(\w+)", text)
+        body = typed and re.search(rf"interface {typed[1]} \{{(.*?)^\}}", text, re.S | re.M)
+        written = re.findall(r"^  (\w+)(\??):", body[1], re.M) if body else []
+        assert list(found.input.properties) == [key for key, _ in written], name
+        assert found.input.required == [key for key, optional in written if not optional], name
+        assert found.description, name
+
+
+def test_check_finds_no_error_in_upstreams_trails(upstream):
+    printed = json.loads(
+        cli("check", "trails", "examples", "--format", "json", cwd=upstream).stdout
+    )
+    assert printed["files"] > 150
+    assert [found for found in printed["diagnostics"] if found["severity"] == "error"] == []
+
+
+def test_newer_files_lack_only_their_scripted_tools(shared):
+    printed = json.loads(cli("check", "--format", "json", cwd=shared / "upstream/newer").stdout)
+    found = {(each["severity"], each["code"]) for each in printed["diagnostics"]}
+    assert found == {("hint", "deprecated"), ("warning", "unknown-tool")}
+
+
+def test_the_framework_data_is_current(shared):
+    source = json.loads((shared / "spec/framework-tools.json").read_bytes())
+    assert derive_framework_data.TARGET.read_text("utf-8") == derive_framework_data.derive(source)

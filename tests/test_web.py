@@ -1,0 +1,163 @@
+"""Web calls in real Chromium, on local pages."""
+
+import threading
+import time
+from contextlib import closing
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import psutil
+import pytest
+
+from tests.support.fixture import trail
+from tests.support.processes import eventually, is_gone
+from trailblaze_lsp.executor.client import Worker
+
+pytestmark = pytest.mark.usefixtures("browser")
+
+OPEN = "- web_navigate: {url: page.html}\n"
+BUTTONS = """
+<h2>Save</h2>
+<button id=a>Save</button> <button id=b>Save</button> <button id=c data-test-id=third>Save draft</button>
+<label>Your name <input id=d></label>
+<p id=e>Total: $5.00</p>
+<div id=f>Loose words <a href="#">and a link</a></div>
+<button id=g aria-label="Cart: 2"></button>
+<output></output>
+<script>onclick = (e) => document.querySelector("output").textContent = "hit " + e.target.id</script>
+"""
+IF_POPUP = "- runIf: {condition: {selector: {web: {ariaRole: dialog}}}, then: []}\n"
+POPUP = "() => document.body.insertAdjacentHTML('beforeend', '<div role=dialog>Hi</div>')"
+
+
+def on_page(run, html, calls, **options):
+    return run(f"--- page.html\n<meta charset=utf-8>{html}\n", trail(calls), **options)
+
+
+@pytest.fixture
+def site(files):
+    class Handler(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            time.sleep(1.2 if "slow" in self.path else 0)
+            super().do_GET()
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=files.root)) as server:
+        threading.Thread(target=server.serve_forever, args=(0.05,)).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@pytest.mark.parametrize(
+    ("where", "element"),
+    [
+        ("ref: 'css=#b'", "b"),
+        ("ref: e3", "b"),
+        ("ref: 'button \"Save\" [disabled]'", "a"),
+        ("ref: textbox", "d"),
+        ("ref: button Save draft", "c"),
+        ("ref: Your name", "d"),
+        ("ref: 'total: $5'", "e"),
+        ("nodeSelector: {web: {dataTestId: third, cssSelector: '#a'}}", "c"),
+        ("nodeSelector: {web: {ariaRole: button, ariaNameRegex: Save, nthIndex: 1}}", "b"),
+        ("nodeSelector: {web: {ariaRole: button, ariaNameRegex: '(?i)SAVE .*'}}", "c"),
+        ("nodeSelector: {web: {ariaRole: button, ariaNameRegex: 'Cart: \\d'}}", "g"),
+        ("nodeSelector: {web: {ariaRole: paragraph, ariaNameRegex: 'Total: $5.00'}}", "e"),
+        ("nodeSelector: {web: {ariaRole: text, ariaNameRegex: Loose words}}", "f"),
+        ("nodeSelector: {web: {ariaRole: button, cssSelector: '#b'}}", "b"),
+        ("nodeSelector: {web: {cssSelector: '#c'}}, ref: 'css=#a'", "c"),
+        ("nodeSelector: {web: {cssSelector: '#gone'}}, ref: 'css=#a'", "a"),
+    ],
+)
+def test_a_click_lands_on_the_element_that_trailblaze_picks(run, where, element):
+    was_hit = f"{{web: {{ariaRole: status, ariaNameRegex: hit {element}}}}}"
+    calls = (
+        f"{OPEN}- web_click: {{{where}}}\n- runIf: {{condition: {{selector: {was_hit}}}, then: []}}"
+    )
+    ran = on_page(run, BUTTONS, calls)
+    assert "condition=true" in ran.said[-1], ran.said
+
+
+def test_typing_replaces_or_appends(run):
+    html = "<input value=old oninput='o.textContent = this.value'><h1 id=o></h1>"
+    calls = """
+- web_type: {ref: textbox, text: Zoë}
+- web_type: {ref: textbox, text: "007", clearFirst: false}
+- web_verifyElementVisible: {nodeSelector: {web: {ariaRole: heading, ariaNameRegex: Zoë007}}}"""
+    assert on_page(run, html, OPEN + calls).status == "passed"
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        ("web_verifyElementVisible: {ref: 'css=#hidden'}", "not visible"),
+        ("web_verifyElementVisible: {ref: Shown}", "no element matches `Shown`"),
+        ("web_type: {ref: heading, text: a}", "not an <input>"),
+        ("web_click: {ref: 'css=##'}", "web_click failed on `css=##`"),
+        ("web_click: {nodeSelector: {index: 2}}", "give a `ref`"),
+        ("web_navigate: {url: example.com}", "no scheme"),
+        ("web_navigate: {action: FORWARD}", "no page to go forward to"),
+    ],
+)
+def test_a_call_fails_with_its_reason(run, call, message):
+    ran = on_page(run, "<h1>Shown</h1><p id=hidden hidden>Hi</p>", f"{OPEN}- {call}")
+    assert (ran.status, ran.report.position) == ("failed", (7, 11))
+    assert message in ran.report.message
+
+
+@pytest.mark.parametrize(
+    ("on_click", "seen"),
+    [
+        (f"setTimeout({POPUP}, 400)", True),
+        (f"setTimeout({POPUP}, 700)", True),
+        (f"setTimeout(() => setTimeout({POPUP}, 200), 200)", True),
+        (f"let n = 0; setInterval(() => ++n == 3 && ({POPUP})(), 130)", True),
+        (f"const end = Date.now() + 400; (function f() {{ Date.now() < end ? requestAnimationFrame(f) : ({POPUP})() }})()", True),
+        (f"fetch('slow').then({POPUP})", True),
+        ("location = 'popup.html?slow'", True),
+        ("window.open('popup.html')", True),
+        ("document.links[0].click()", True),
+        (f"setTimeout({POPUP}, 30000)", False),
+    ],
+)  # fmt: skip
+def test_run_if_sees_what_trailblaze_would_have_waited_for(run, files, site, on_click, seen):
+    files.write("popup.html", f"<body><script>setTimeout({POPUP}, 100)</script>")
+    calls = f"- web_navigate: {{url: '{site}/page.html'}}\n- web_click: {{ref: button}}\n{IF_POPUP}"
+    ran = on_page(
+        run, f'<button onclick="{on_click}">Go</button><a href=popup.html target=_blank></a>', calls
+    )
+    assert f"condition={str(seen).lower()}" in ran.said[-1], ran.said
+
+
+def test_history_goes_back_and_an_error_status_passes(run, site):
+    calls = f"""
+- web_navigate: {{url: '{site}/page.html'}}
+- web_navigate: {{url: '{site}/missing.html'}}
+- web_navigate: {{action: back}}"""
+    assert on_page(run, "", calls).said[-1] == f"Navigated to {site}/page.html"
+
+
+def test_steps_share_a_page_and_a_dead_browser_is_replaced(run, files):
+    files.write("page.html", "<h1>Here</h1>")
+    look = "  - verify: Look\n    recording: {web: [web_verifyElementVisible: {ref: heading}]}\n"
+    before = set(psutil.Process().children())
+    with closing(Worker()) as worker:
+        assert "no page open" in run(trail(OPEN) + look, step=2, using=worker).report.message
+        assert [run(step=step, using=worker).status for step in (1, 2)] == ["passed", "passed"]
+        (process,) = set(psutil.Process().children()) - before
+        (playwright,) = process.children()
+        for chromium in playwright.children():
+            chromium.kill()
+        assert run(step=2, using=worker).status != "passed"
+        assert [run(step=step, using=worker).status for step in (1, 2)] == ["passed", "passed"]
+        started = process.children(recursive=True)
+    assert eventually(lambda: all(is_gone(child.pid) for child in started))
+
+
+def test_a_missing_browser_is_unsupported(run, monkeypatch):
+    monkeypatch.setenv("TRAILBLAZE_LSP_BROWSER", "no-such-browser")
+    with closing(Worker()) as worker:
+        ran = on_page(run, "", OPEN, using=worker)
+    assert (ran.status, "no-such-browser" in ran.report.message) == ("unsupported", True)
