@@ -1,5 +1,6 @@
 """Times the product through LSP and the command line. A wrong answer stops the benchmark."""
 
+import compileall
 import statistics
 import subprocess
 import tempfile
@@ -38,7 +39,7 @@ def time_trail(client: Client, path: Path, size: str) -> None:
         assert client.diagnostics(path) == []
 
     def type_name(number: int) -> None:
-        client.edit(path, line, column, 999, f"web_click{number}:")
+        client.edit(path, line, column, 999, f"web_click{number}_{len(lines)}:")
         assert [found["code"] for found in client.diagnostics(path)] == ["unknown-tool"]
 
     measure(f"Keystroke to diagnostics, {size} lines", 300, type_comment)
@@ -109,6 +110,8 @@ def time_commands(root: Path) -> None:
 
 
 def main() -> None:
+    # As pip does when it installs the package.
+    compileall.compile_dir(Path(__file__).parent.parent / "trailblaze_lsp", quiet=1)
     print("| Operation | Median (ms) | 95th percentile |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)

@@ -18,7 +18,7 @@ interface Input {{
 }}
 
 /** Searches list {number} and opens what it finds. */
-export const {name} = trailblaze.tool<Input>({{ supportedPlatforms: ["web"] }}, async (input, ctx) => {{
+export const {name} = trailblaze.tool<Input>({{ requiresHost: true }}, async (input, ctx) => {{
   await ctx.tools.web_type({{ ref: "css=#search", text: input.query }});
   for (let index = 0; index < (input.count ?? 1); index++) {{
     await ctx.tools.web_click({{ ref: `css=#result-${{index}}` }});
@@ -31,7 +31,8 @@ _CALLS = (
     "- web_type:\n    ref: css=#field-{number}\n    text: Words {number}",
     "- web_click:\n    nodeSelector:\n      web:\n        ariaRole: button\n"
     "        ariaNameRegex: Next {number}",
-    "- runIf:\n    condition:\n      selector:\n        web:\n          dataTestId: offer-{number}\n"
+    "- runIf:\n    condition:\n      selector:\n        web:\n"
+    "          dataTestId: offer-{number}\n"
     "    then:\n      - web_click:\n          ref: css=#close",
 )
 
@@ -53,7 +54,8 @@ def generate(root: Path) -> None:
         _write(folder / "tools/types.ts", 'export type Size = "S" | "M" | "L";\n')
         _write(
             folder / "tools/noop.ts",
-            f"{_TOOL.splitlines()[0].format()}\nexport const {name}_noop = trailblaze.tool(async () => {{}});\n",
+            'import { trailblaze } from "@trailblaze/scripting";\n'
+            f"export const {name}_noop = trailblaze.tool(async () => {{}});\n",
         )
         for number, tool in enumerate(tools):
             _write(folder / f"tools/{tool}.ts", _TOOL.format(name=tool, number=number))

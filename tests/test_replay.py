@@ -147,13 +147,14 @@ def test_a_selector_condition_on_a_phone_is_unsupported(run):
 def test_secrets_appear_in_nothing_that_leaves_the_worker(run, files, monkeypatch):
     flag, loaded, argument = 'fl"ag sécret/1', "loaded-secret-2", "argument-secret-3"
     monkeypatch.setenv("FROM_ENV", loaded)
-    leak = """
-        console.log(input.pin, { input }, encodeURIComponent(input.note));
-        await ctx.tools.exec({ argv: [...%s, input.note] });
-        throw new Error(JSON.stringify(input));
-    """ % python(
+    in_two_chunks = python(
         "import sys, time; a = sys.argv[1]; print(a[:4], end='', flush=True); time.sleep(.05); print(a[4:])"
     )
+    leak = """
+        console.log(input.pin, { input }, encodeURIComponent(input.note));
+        await ctx.tools.exec({ argv: [...ARGV, input.note] });
+        throw new Error(JSON.stringify(input));
+    """.replace("ARGV", in_two_chunks)
     calls = f"""
         - say: {{it: "{{{{FROM_ENV}}}}"}}
         - «leak»: {{pin: {argument}, note: "${{flag}}"}}

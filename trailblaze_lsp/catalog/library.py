@@ -19,8 +19,9 @@ class Contents(NamedTuple):
 @dataclass(eq=False)
 class Trailmap:
     manifest: Manifest
-    # Reading TypeScript is the cost of indexing, so it waits until a catalog needs it.
-    read_scripts: Callable[[], Contents] = lambda: Contents({})
+    # Parsing TypeScript is the cost of indexing, so it waits until a catalog needs it. Given names,
+    # this skips the files that cannot declare one of them.
+    read_scripts: Callable[[tuple[str, ...] | None], Contents] = lambda _names: Contents({})
     read_typed_names: Callable[[], frozenset[str]] = frozenset
     # The tools that YAML descriptors name. Only these can be members of a toolset.
     described: frozenset[str] = frozenset()
@@ -29,7 +30,13 @@ class Trailmap:
 
     @cached_property
     def contents(self) -> Contents:
-        return self.read_scripts()
+        return self.read_scripts(None)
+
+    @cached_property
+    def exported(self) -> Contents:
+        names = self.manifest.exports
+        tools, gap = self.read_scripts(names) if names else ({}, None)
+        return Contents({name: tools[name] for name in names if name in tools}, gap)
 
     @cached_property
     def typed_names(self) -> frozenset[str]:

@@ -49,8 +49,8 @@ class Catalog:
     @cached_property
     def gap(self) -> str | None:
         """Why a tool may exist that we do not know; None if the catalog is complete."""
-        sources = [self.trailmap, *(t for t in self._dependencies if t.manifest.exports)]
-        gaps = [self.fault, self.library.gap, *(trailmap.contents.gap for trailmap in sources)]
+        sources = [self.trailmap.contents, *(trailmap.exported for trailmap in self._dependencies)]
+        gaps = [self.fault, self.library.gap, *(source.gap for source in sources)]
         return next(filter(None, gaps), None)
 
     @cached_property
@@ -111,12 +111,8 @@ class Catalog:
 
     @cached_property
     def _exported(self) -> dict[str, Tool]:
-        exported: dict[str, Tool] = {}
-        for trailmap in self._dependencies:
-            for name in trailmap.manifest.exports:
-                if tool := trailmap.contents.tools.get(name):
-                    exported.setdefault(name, tool)
-        return exported
+        farthest_first = (trailmap.exported.tools for trailmap in reversed(self._dependencies))
+        return {name: tool for tools in farthest_first for name, tool in tools.items()}
 
     @cached_property
     def _runnable(self) -> dict[str, Tool]:

@@ -1,6 +1,7 @@
 """Parses the command line and hands over to a command."""
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -15,6 +16,8 @@ def main(argv: list[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    # Imports and checks make many objects and few cycles, so collecting only costs them time.
+    gc.disable()
     command = importlib.import_module(f"trailblaze_lsp.cli.{options.command or 'serve'}")
     try:
         code: int = command.main(options)

@@ -78,7 +78,12 @@ class _Loader:
         return found
 
     def _scripts(
-        self, owner: str, paths: list[str], descriptors: dict[str, Json], broken: list[str]
+        self,
+        owner: str,
+        paths: list[str],
+        descriptors: dict[str, Json],
+        broken: list[str],
+        wanted: tuple[str, ...] | None,
     ) -> Contents:
         types = partial(TypeReader, self._sources.imported_module, framework.sdk_type)
         named = [
@@ -95,6 +100,12 @@ class _Loader:
         gap = self._gap(broken[0]) if broken else None
         for path, descriptor in [*((path, None) for path in bare), *named]:
             try:
+                if (
+                    wanted
+                    and not descriptor
+                    and not any(n in self._files.read(path) for n in wanted)
+                ):
+                    continue
                 module = Module(path, self._sources.script(path))
             except UnreadableError:
                 gap, module = self._gap(path), Module(path, Script(""))
