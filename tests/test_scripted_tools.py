@@ -146,6 +146,15 @@ def test_a_half_typed_tool_stays_in_the_catalog(files, body):
     check_findings(files.add(trail("- go: {a: 1}")))
 
 
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+def test_line_endings_do_not_matter(files, ending):
+    before = "// A note.\ninterface I {\n  a: 1\n  b: 2\n}\n/**\n * Goes\n * far.\n */"
+    name, _, text = tool("go", "", types="<I>", before=before).partition("\n")
+    files.add(SHOP).write(name.removeprefix("--- "), text.replace("\n", ending))
+    (go,) = own_tools(files).values()
+    assert (go.description, go.input.required) == ("Goes\nfar.", ["a", "b"])
+
+
 def test_legacy_descriptors(files):
     files.add(
         SHOP,

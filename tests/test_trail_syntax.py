@@ -26,6 +26,8 @@ EXAMPLES = sorted((Path(__file__).parent.parent / "examples").rglob("*.trail.yam
         ("trail:\n  - step: a\n   «recordable: true»\n", "yaml-syntax: indent"),
         ("trail:\n  - «{step: a»\n", "yaml-syntax: closing `}`"),
         ("trail:\n  - step: a\n«\trecordable: true»\n  - step: b\n\tx: 1\n", "yaml-syntax: tabs"),
+        ("trail:\n  - step:«\xa0a»\n    recordable: true\n", "yaml-syntax: no-break space"),
+        ("«```yaml»\ntrail:\n  - step: a\n", "yaml-syntax: code fence"),
         ("trail:\n  - step: é«\x07»\n", "yaml-syntax: U+0007"),
         ("trail:\n  - step: «{{args.x}}»\n", "yaml-syntax: quotes"),
         ("trail:\n  - step: a\n«---»\nconfig: {}\n", "yaml-syntax: one YAML document"),

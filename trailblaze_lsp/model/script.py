@@ -25,7 +25,7 @@ NAMESPACE = "*"
 
 # Trailblaze finds tools by this textual test, before any parser sees the file.
 _TOOL_LINE = re.compile(
-    r"^\ufeff?[ \t]*export\s+const\s+([\w$]+)\s*=\s*trailblaze\s*\.\s*(?:tool|trailhead)\s*[<(]",
+    r"(?:^|[\r\ufeff])[ \t]*export\s+const\s+([\w$]+)\s*=\s*trailblaze\s*\.\s*(?:tool|trailhead)\s*[<(]",
     re.M,
 )
 _TYPES = ("interface_declaration", "type_alias_declaration", "enum_declaration")

@@ -52,7 +52,8 @@ class Source:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.data = text.encode(errors="replace")
+        # The grammar does not end a `//` comment at a lone CR, as TypeScript does.
+        self.data = re.sub(rb"\r(?!\n)", b"\n", text.encode(errors="replace"))
         self.root = Parser(_language()).parse(self.data).root_node
 
     def span(self, node: TsNode) -> Span:

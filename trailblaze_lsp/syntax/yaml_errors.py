@@ -10,6 +10,7 @@ from trailblaze_lsp.text.findings import Code, Finding, Span, error
 TAB_MESSAGE = "YAML cannot be indented with tabs; use spaces"
 
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
+_NO_BREAK_SPACE = re.compile(r"^ *(?:-|(?:- )?[\w-]+:)?\xa0", re.M)
 _ADVICE = {
     "could not find expected ':'": "this line is not a `key: value` pair; is a colon missing?",
     "mapping values are not allowed in this context": (
@@ -44,6 +45,11 @@ def _locate(problem: MarkedYAMLError, text: str) -> tuple[int, str]:
     opened = problem.context_mark.index if problem.context_mark else at
     if "tab character" in said or text[at : at + 1] == "\t":
         return at, TAB_MESSAGE
+    if text.startswith("```", at):
+        return at, "this Markdown code fence is not YAML; remove it"
+    # The line that holds one still parses, as text, so libyaml fails on a later line.
+    if pasted := _NO_BREAK_SPACE.search(text, 0, at + 1):
+        return pasted.end() - 1, "YAML needs a plain space here, not a no-break space (U+00A0)"
     if "quoted scalar" in context and said.startswith("found unexpected"):
         return opened, "this quote is never closed"
     if "flow mapping" in context or "flow sequence" in context:
