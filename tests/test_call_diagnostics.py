@@ -22,6 +22,7 @@ PING = tool("shop_ping", "")
         ("- web_click: «Save»", "error call-shape: must be a map"),
         ("- shop_ping: «[a]»", "error call-shape: not a list"),
         ("- «web_currentUrl»:", "error call-shape: write `{}`"),
+        ("- runIf:\n  «condition»: {}\n  then: []", "error call-shape: indent it"),
         ("- web_click:\n  «ref»: a", "error call-shape: indent it"),
         ("- web_click: {ref: a}\n  «web_hover»: {ref: a}", "warning extra-call-key: drops"),
         ("- «web_clik»: {ref: a}", "error unknown-tool: did you mean `web_click`?"),
@@ -69,6 +70,7 @@ def test_a_faulty_call_is_reported_once_at_its_key_or_value(files, calls, expect
     "calls",
     [
         "- shop_ping:",
+        "- {{TOOL}}: {}\n- shop_add: {{ARGUMENTS}}\n- exec: {argv: {{LIST}}}",
         "- shop_add: {name: 007, count: '5', tags: [true, 1.10]}",
         "- shop_add: {name: a, count: '${n}', size: '{{args.size}}'}",
         "- web_type: {text: 12, ref: true, clearFirst: 'False', reasoning: null}",

@@ -181,3 +181,22 @@ def test_typing_in_a_handler_keeps_the_catalog_and_changing_a_type_does_not(file
     assert list(project.script_catalog(path).resolve("shop_a").input.properties) == ["y"]
     project.set_unsaved(path, None)
     assert list(project.script_catalog(path).resolve("shop_a").input.properties) == ["x"]
+
+
+def test_a_types_file_that_was_opened_first_still_updates_its_tools(files):
+    files.add(SHOP, tool("go", "", types="<I>", before='import type { I } from "./types";'))
+    project, types = Project(), str(files.path("trailmaps/shop/tools/types.d.ts"))
+    script = str(files.path("trailmaps/shop/tools/go.ts"))
+    for name in ("before", "after"):
+        project.set_unsaved(types, f"export interface I {{ {name}: 1 }}")
+        assert project.script_catalog(script).resolve("go").input.required == [name]
+
+
+def test_links_are_followed_but_not_in_circles(files, tmp_path_factory):
+    files.add(SHOP, tool("go", ""), trail("- nope: {}").replace("a.trail", "trails/a.trail"))
+    for name in "ab":
+        files.path(f"trailmaps/shop/tools/{name}").symlink_to(".")
+    assert list(catalog_of(files).trailmap.contents.tools) == ["go"]
+    link = tmp_path_factory.mktemp("elsewhere") / "link"
+    link.symlink_to(files.root / "trails")
+    assert Project().workspace_of(str(link)).root == str(files.root)

@@ -185,3 +185,25 @@ def test_no_browser_starts_until_a_call_needs_one(run):
         )
         (process,) = set(psutil.Process().children()) - before
         assert process.children() == []
+
+
+@pytest.mark.parametrize(
+    ("secret", "printed", "more"),
+    [
+        ("hidden1hidden", "sys.argv[1]", "environment: {N: 1}"),
+        ("hidden a^b é", "sys.argv[1].replace(' ', '%20').replace('é', '%c3%a9')", ""),
+        ("first hidden\nsecond hidden", "sys.argv[1]", "outputFilterRegex: second"),
+    ],
+)
+def test_a_secret_stays_hidden_when_it_is_cut_up_or_encoded(run, secret, printed, more):
+    argv = python(f"import sys; print({printed})")[:-1] + ', "${pin}"]'
+    ran = run(trail(f"- exec: {{argv: {argv}, {more}}}"), secrets={"pin": secret})
+    assert ran.said == ["{{pin}}"]
+
+
+def test_a_session_forgets_memory_that_the_trail_no_longer_sets(run):
+    calls = '- say: {it: "${k} {{ k }} {{{k}}} ${{k}}"}'
+    assert run(TOOLS, trail(calls, config="target: shop, memory: {k: v}"), step=1).said == [
+        "v v v $v"
+    ]
+    assert run(trail(calls), step=1).said == ["${k} {{ k }} {{{k}}} ${{k}}"]

@@ -20,6 +20,7 @@ FAULTS = [
     ("{condition: {selector: {}, «tool»: {shop_ping: {}}}, then: []}", "error runif-shape: both"),
     ("{condition: {selector: {}, «negate»: true}, then: []}", "error runif-shape: beside"),
     ('{condition: {selector: «"Save"»}, then: []}', "error runif-shape: must be a map"),
+    ('{condition: {tool: {name: "shop_add", «args»: {}}}, then: []}', "error runif-shape"),
     ("{condition: {tool: «[{shop_ping: {}}]»}, then: []}", "error runif-shape: one call"),
     (f"{{{SEEN}, then: «{{shop_ping: {{}}}}»}}", "error runif-shape: list of calls"),
     (f"{{{SEEN}, then: [], else: «null»}}", "error runif-shape: write `[]`"),
@@ -105,6 +106,7 @@ def test_missing_keys_are_reported_on_the_name(files, written):
         ("android", "android: {driver: REVYL_ANDROID}", "Revyl"),
         ("android-phone", "android: revyl_android", "Revyl"),
         ("all", "desktop: null", "Compose"),
+        ("pair", "pair: {devices: {a: {driver: COMPOSE}}}", "Compose"),
     ],
 )
 def test_it_is_an_error_where_only_compose_or_revyl_can_run(files, slot, devices, driver):
@@ -118,6 +120,7 @@ def test_it_is_an_error_where_only_compose_or_revyl_can_run(files, slot, devices
     [
         ("all", ""),
         ("kiosk", ""),
+        ("desktop-and-phone", "desktop-and-phone: {devices: {a: {classifier: web}}}"),
         ("all", "desktop: null, web: null"),
         ("android", "android: REVYL_ANDROID, android-tablet: null"),
     ],
@@ -155,7 +158,9 @@ def test_it_is_found_under_other_spellings(files):
     body = """
         const { tools } = ctx;
         await tools.«runIf»({ then: [] } as const);
+        const { runIf } = tools;
+        await runIf({ condition: { selector: selectors.web({ «role»: "a" }) }, then: [] });
         await ctx.tools["«runIf»"]({ then: [] });
     """
     files.add(SHOP, tool("shop_go", body))
-    check_findings(files, "error runif-shape", "error runif-shape")
+    check_findings(files, "error runif-shape", "warning unknown-argument", "error runif-shape")

@@ -32,6 +32,8 @@ def input_of(files, types, *others):
         ('const L = ["a", "b"] as const; const M = { k: 1 } as const;\n'
          "interface I { l: (typeof L)[number]; m: keyof typeof M }", '{ l: "a" | "b"; m: "k" }'),
         ("interface I { next?: I; all: I[] }", "{ next?: I; all: I[] }"),
+        ('type M<T> = T | undefined; interface B { b?: 1 }\n'
+         'type I = { a: M<1>; b: B["b"]; n: NonNullable<M<1>> } & Record<"c", (1 | undefined)>', "{ a?: 1; b?: 1; n: 1; c?: 1 }"),
         ("type I = { a: 1 } | { b: 2 }", "{ a: 1 } | { b: 2 }"),
         ('interface I { "odd-key": 1; method(): void; /** @hidden */ h: 1 }', '{ "odd-key": 1 }'),
         ('import type { X } from "some-package"; interface I { x: X }', "{ x: unknown }"),
@@ -51,7 +53,7 @@ def test_types_are_followed_through_relative_imports(files):
         """
         --- trailmaps/shop/lib/index.ts
         export * from "./index";
-        export * from "./renamed.js";
+        export type * from "./renamed.js";
         --- trailmaps/shop/lib/renamed.ts
         export type { Input as I } from "./input";
         --- trailmaps/shop/lib/input.ts
@@ -164,7 +166,7 @@ def test_legacy_descriptors(files):
         name: shop.one
         description: From YAML.
         runtime: subprocess
-        _meta: {trailblaze/surfaceToLlm: false}
+        _meta: {trailblaze/surfaceToLlm: false, trailblaze/tools: 1}
         inputSchema:
           size: {type: string, enum: [S, L]}
           note: {type: string, required: false}

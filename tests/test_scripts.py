@@ -204,3 +204,11 @@ def test_a_memory_hog_is_stopped_and_the_next_run_works(run):
     ran = run_body(run, "const all = []; for (;;) all.push(new ArrayBuffer(1e7));")
     assert (ran.status, "memory" in ran.report.message) == ("unsupported", True)
     assert run_body(run, "return 1;").status == "passed"
+
+
+@pytest.mark.parametrize(
+    "declared", [{"types": "<{ a: 1 }>"}, {"spec": "SPEC", "before": "const SPEC = {};"}]
+)
+def test_a_declaration_that_trailblaze_refuses_does_not_pass(run, declared):
+    ran = run(SHOP, tool("go", "", **declared), trail("- go:"))
+    assert (ran.status, "would not load `go`" in ran.report.message) == ("unsupported", True)

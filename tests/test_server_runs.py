@@ -141,3 +141,10 @@ async def test_a_malformed_command_gets_an_error(files):
     async with start_editor(files.root) as editor:
         with pytest.raises(JsonRpcException, match="open trail"):
             await editor.execute(types.Command(title="", command="trailblaze.runStep"))
+
+
+async def test_a_step_that_cannot_start_has_not_failed(files):
+    files.add(trail("[]", config="args: {who: string}"))
+    async with start_editor(files.root) as editor:
+        result = await editor.run_step(editor.open(files.path("a.trail.yaml")), "Do it")
+        assert (result["status"], "`default`" in result["message"]) == ("unsupported", True)

@@ -28,6 +28,9 @@ EXAMPLES = sorted((Path(__file__).parent.parent / "examples").rglob("*.trail.yam
         ("trail:\n  - step: a\n«\trecordable: true»\n  - step: b\n\tx: 1\n", "yaml-syntax: tabs"),
         ("trail:\n  - step:«\xa0a»\n    recordable: true\n", "yaml-syntax: no-break space"),
         ("«```yaml»\ntrail:\n  - step: a\n", "yaml-syntax: code fence"),
+        ("trail:\n  - step: «{{args.x}}/y»\n", "yaml-syntax: quotes"),
+        ("trail:\n  - step: a\n«\t»\n", "yaml-syntax: tabs"),
+        ("trail:\n  - «!tag step»: a\n", "yaml-syntax: tag"),
         ("trail:\n  - step: é«\x07»\n", "yaml-syntax: U+0007"),
         ("trail:\n  - step: «{{args.x}}»\n", "yaml-syntax: quotes"),
         ("trail:\n  - step: a\n«---»\nconfig: {}\n", "yaml-syntax: one YAML document"),
@@ -75,6 +78,7 @@ def test_what_trailblaze_refuses_is_one_error(files, text, expected):
         "trail:\n  - step: {{GREETING}}\n    maxRetries: {{ RETRIES }}\n",
         'trail:\n  - step: "a\n  - b"\n  - step: c\n',
         "trail:\n  - step: a\u2028b\x85c\n",
+        "trail:\n  - step: |\n      \ttab first\n",
         "trail:\n  - <<: {step: a}\n    maxRetries: 1\n",
         "trailhead: {step: a, recording: {web: {}}}\ntrail:\n  - step: a\n",
         "config: {devices: {android: null, ios: IOS_HOST, web: {driver: PLAYWRIGHT_NATIVE}}}\n",
@@ -91,9 +95,9 @@ def test_a_key_that_trailblaze_drops_is_a_warning(files):
 
 
 def test_scalars_keep_their_text():
-    text = r"""[no, 010, 1:30, 1.10, 3.5, "5", Null, ~, "\ud83e\udd7e", '\ud83e\udd7e', {{A}}]"""
+    text = r"""[no, 010, 1:30, 1.10, 3.5, "5", Null, ~, "\ud83e\udd7e", '\ud83e\udd7e', {{A}}/b]"""
     assert to_json(parse_yaml(text, tokens=True).root) == [
-        *("no", "010", "1:30", "1.10", 3.5, 5, "Null", None, "🥾", r"\ud83e\udd7e", "{{A}}")
+        *("no", "010", "1:30", "1.10", 3.5, 5, "Null", None, "🥾", r"\ud83e\udd7e", "{{A}}/b")
     ]
 
 

@@ -44,6 +44,11 @@ PROGRAMS = [
         """,
         [1, 2, 3, 4, 1, "é🥾", False],
     ),
+    ("const out = [1].map((id) => <Row>{ id });", [{"id": 1}]),
+    ("function f() { return <{\n a: 1 }>{ a: 1 } }\nconst out = f();", {"a": 1}),
+    ("enum S { S = 's', default = 1, new }\nconst out = [S.S, S.new];", ["s", 2]),
+    ("class A { x = 1\n private ['y'] = 2\n public *g() {} }\nconst out = new A();", {"x": 1, "y": 2}),
+    ("interface P {}\nexport default P\nconst out = 1;", 1),
     ("const a = 1, b = 2; const out = [a < b, b > a, a ? (b as 2) : a, { a }!.a];", [True, True, 2, 1]),
 ]  # fmt: skip
 
@@ -106,7 +111,8 @@ def test_modules_link_as_es_modules_do(run):
         ('import { a } from "lodash"; a();', "unsupported", "the package lodash"),
         ('import { a } from "node:fs"; a();', "failed", "`runtime: subprocess`"),
         ('import { a } from "./gone"; a();', "failed", "no such file"),
-        ('import { a } from "./go"; a();', "failed", "does not export a"),
+        ('import { a } from "./go"; () => a;', "failed", "./go does not export"),
+        ("module.exports = {};", "unsupported", "CommonJS"),
     ],
 )
 def test_what_cannot_load_says_why(run, before, status, reason):

@@ -161,3 +161,27 @@ def test_a_missing_browser_is_unsupported(run, monkeypatch):
     with closing(Worker()) as worker:
         ran = on_page(run, "", OPEN, using=worker)
     assert (ran.status, "no-such-browser" in ran.report.message) == ("unsupported", True)
+
+
+@pytest.mark.parametrize(("delay", "seen"), [(1400, True), (2100, True), (20000, False)])
+def test_time_saved_in_earlier_calls_counts_against_a_timer(run, delay, seen):
+    look = "- web_verifyElementVisible: {ref: button}\n"
+    html = f'<button onclick="setTimeout({POPUP}, {delay})">Go</button>'
+    ran = on_page(run, html, f"{OPEN}- web_click: {{ref: button}}\n{look * 2}{IF_POPUP}")
+    assert f"condition={str(seen).lower()}" in ran.said[-1], ran.said
+
+
+@pytest.mark.parametrize("condition", ["selector: {web: {}}", "tool: {web_click: {ref: link}}"])
+def test_a_condition_does_not_judge_a_page_that_no_step_opened(run, condition):
+    later = (
+        f"  - step: If\n    recording: {{web: [runIf: {{condition: {{{condition}}}, then: []}}]}}\n"
+    )
+    ran = run(trail(OPEN) + later, step=2)
+    assert (ran.status, "navigates first" in ran.report.message) == ("unsupported", True)
+
+
+def test_a_stuck_page_does_not_hold_up_the_run(run):
+    html = "<button onclick='setTimeout(() => { for (;;); }, 200)'>Go</button>"
+    with closing(Worker()) as worker:
+        ran = on_page(run, html, OPEN + "- web_click: {ref: button}", using=worker)
+    assert ran.said[-1] == "Clicked `button`"

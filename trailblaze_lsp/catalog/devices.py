@@ -24,13 +24,19 @@ _ONLY_KIND = {"web": "web-browser", "desktop": "desktop-compose"}
 _WHEN_ANY_WILL_DO = "web"
 
 
+class Configuration(NamedTuple):
+    """Several devices bound together: the targets and drivers of all its members."""
+
+    targets: tuple[str, ...]
+    drivers: Drivers
+
+
 class DeclaredDevices(NamedTuple):
     """A trail's `config.devices`, in a form that can key a cache."""
 
     # Classifier and pinned driver.
     pins: tuple[tuple[str, str | None], ...] = ()
-    # The name of each multi-device configuration, and its members' targets.
-    configurations: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    configurations: tuple[tuple[str, Configuration], ...] = ()
 
 
 def declared_devices(config: dict[str, Json]) -> DeclaredDevices:
@@ -38,11 +44,25 @@ def declared_devices(config: dict[str, Json]) -> DeclaredDevices:
     for key, entry in (config.get("devices") or {}).items():
         settings = entry if isinstance(entry, dict) else {"driver": entry}
         if members := settings.get("devices"):
-            targets = tuple(m["target"] for m in members.values() if m and m.get("target"))
-            configurations.append((key, targets))
+            configurations.append((key, _configuration([m or {} for m in members.values()])))
         else:
-            pins.append((key, DRIVER_BY_NAME.get((settings.get("driver") or "").upper())))
+            pins.append((key, _pin(settings)))
     return DeclaredDevices(tuple(pins), tuple(configurations))
+
+
+def _pin(settings: dict[str, Json]) -> str | None:
+    return DRIVER_BY_NAME.get((settings.get("driver") or "").upper())
+
+
+def _configuration(members: list[dict[str, Json]]) -> Configuration:
+    possible = (
+        drivers_of(
+            member.get("classifier") or ALL_DEVICES, DeclaredDevices(((ALL_DEVICES, _pin(member)),))
+        )
+        for member in members
+    )
+    targets = tuple(member["target"] for member in members if member.get("target"))
+    return Configuration(targets, frozenset().union(*possible))
 
 
 def platform_of(classifier: str) -> str | None:
@@ -77,6 +97,8 @@ def drivers_of(classifier: str, declared: DeclaredDevices) -> Drivers:
 @lru_cache(maxsize=256)
 def drivers_of_slot(slot: str, siblings: tuple[str, ...], declared: DeclaredDevices) -> Drivers:
     """The drivers that may replay one slot of a step that has the slots `siblings`."""
+    if configuration := dict(declared.configurations).get(slot):
+        return configuration.drivers
     users = [device for device, _ in declared.pins if closest_key(device, siblings) == slot]
     return frozenset().union(*(drivers_of(device, declared) for device in users or [slot]))
 

@@ -1,6 +1,5 @@
 """Runs one call, whoever makes it: a recording, `runIf`, a script or the `tool` command."""
 
-import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,7 +25,6 @@ from trailblaze_lsp.model.arguments import read_arguments
 from trailblaze_lsp.model.calls import RUN_IF, Call, named_call
 from trailblaze_lsp.model.scripted_tools import EVERY_ARGUMENT
 from trailblaze_lsp.model.tool import Implementation, Tool
-from trailblaze_lsp.screen.tree import ScreenNode
 from trailblaze_lsp.syntax.nodes import NOWHERE, Json, Kind, Scalar, from_json
 from trailblaze_lsp.text.findings import first_error
 
@@ -41,12 +39,20 @@ _SHORTEST_ENVIRONMENT_SECRET = 6
 
 class Dispatcher:
     def __init__(
-        self, session: Session, catalog: Catalog, device: Device, trail_folder: str
+        self,
+        session: Session,
+        catalog: Catalog,
+        device: Device,
+        trail_folder: str,
+        *,
+        midway: bool = False,
     ) -> None:
+        """`midway` is for a run that leaves out the first steps of its trail."""
         self._session = session
         self._catalog = catalog
         self._device = device
         self._trail_folder = trail_folder
+        self._midway = midway
         self._depth = 0
         self._call_path: list[str] = []
 
@@ -63,21 +69,23 @@ class Dispatcher:
         return self._call(call, dispatched=True, is_condition=is_condition)
 
     def _call(self, call: Call, *, dispatched: bool, is_condition: bool = False) -> Success:
-        def report(status: Status, message: str) -> None:
+        def report(status: Status, message: str, ran: bool = True) -> None:
             elapsed = round((time.monotonic() - started) * 1000)
             self._session.reporter.emit(
-                CallReport(call.name, status, message, elapsed, depth, is_condition)
+                CallReport(call.name, status, message, elapsed, depth, is_condition and ran)
             )
 
         started, depth = time.monotonic(), self._depth
         self._session.reporter.emit(CallStarted(call.name))
         self._depth += 1
         try:
+            if is_condition and call.name in _ELEMENT_TOOLS:
+                self._page_to_judge()
             success = self._run(call, dispatched)
         except RunError as problem:
             if problem.span in (None, NOWHERE):
                 problem.span = call.key.span
-            report(status_of(problem), problem.message)
+            report(status_of(problem), problem.message, not isinstance(problem, DispatchError))
             raise
         finally:
             self._depth = depth
@@ -90,7 +98,12 @@ class Dispatcher:
             if tool.bundled and tool.name == RUN_IF:
                 # A `runIf` written inside another is part of it, and no second call.
                 with self._on_call_path(None if call.depth else RUN_IF):
-                    return run_if(call, self._session.memory, self._dispatched, self._capture)
+                    return run_if(
+                        call,
+                        self._session.memory,
+                        self._dispatched,
+                        lambda: self._page_to_judge().capture(),
+                    )
             arguments = self._arguments(call, tool, dispatched)
             if tool.implementation:
                 with self._on_call_path(tool.name):
@@ -154,7 +167,7 @@ class Dispatcher:
 
     def _framework(self, tool: Tool, arguments: dict[str, Json]) -> Success:
         if tool.name == "exec":
-            return run_exec(arguments, os.getcwd())
+            return run_exec(arguments, self._session.reporter.masker)
         if tool.name in _ELEMENT_TOOLS:
             return self._web().act(tool.name, arguments)
         return self._web().navigate(arguments, self._trail_folder)
@@ -207,13 +220,12 @@ class Dispatcher:
             "sessionId": self._session.id,
         }
 
-    def _capture(self) -> ScreenNode:
+    def _page_to_judge(self) -> "WebDriver":
+        """On a page that earlier steps never opened, a condition would be false and pass."""
         web = self._web()
-        if web.is_blank:
-            self._session.reporter.log(
-                "the browser has no page open, so this condition sees an empty screen"
-            )
-        return web.capture()
+        if self._midway and web.is_blank:
+            raise UnsupportedError("the browser has no page open; run a step that navigates first")
+        return web
 
     def _web(self) -> "WebDriver":
         if self._device.driver != drivers.DEFAULT_DRIVERS["web"]:

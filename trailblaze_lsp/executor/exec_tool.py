@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from functools import partial
 
 from trailblaze_lsp.executor.masking import Masker
 from trailblaze_lsp.executor.outcome import FailedError, Success, UnsupportedError
@@ -15,7 +16,7 @@ from trailblaze_lsp.syntax.nodes import Json
 CEILING_SECONDS = 600
 
 
-def run_exec(arguments: dict[str, Json], cwd: str) -> Success:
+def run_exec(arguments: dict[str, Json], masker: Masker) -> Success:
     argv: list[str] = arguments["argv"]
     added: dict[str, str] = arguments.get("environment", {})
     limit: int | None = arguments.get("timeoutSeconds")
@@ -23,22 +24,20 @@ def run_exec(arguments: dict[str, Json], cwd: str) -> Success:
     if sys.platform == "win32":
         environment = {name.upper(): value for name, value in environment.items()}
         argv = windows_argv(argv, environment, os.path.isfile)
-    folder = os.path.join(cwd, arguments.get("workingDir") or "")
-    hidden, command = Masker(), " ".join(arguments["argv"])
-    for value in added.values():
-        hidden.hide(value, "[REDACTED]")
+    folder = arguments.get("workingDir") or os.curdir
+    redact = partial(masker.redact, values=list(added.values()), stand_in="[REDACTED]")
+    command = redact(" ".join(arguments["argv"]))
     try:
         ending, code, output = run_command(
             argv, folder, environment, CEILING_SECONDS if limit is None else limit
         )
     except OSError as problem:
         raise FailedError(
-            hidden.mask(f"Cannot run {argv[0]}: {problem.strerror}: {problem.filename}")
+            redact(f"Cannot run {argv[0]}: {problem.strerror}: {problem.filename}")
         ) from None
     except ValueError as problem:
-        raise FailedError(hidden.mask(f"Cannot run {argv[0]}: {problem}")) from None
-    output = re.sub(r"\r\n?", "\n", hidden.mask(output)).removesuffix("\n")
-    command = hidden.mask(command)
+        raise FailedError(redact(f"Cannot run {argv[0]}: {problem}")) from None
+    output = re.sub(r"\r\n?", "\n", redact(output)).removesuffix("\n")
     if ending is Ending.TOO_MUCH_OUTPUT:
         raise UnsupportedError(f"stopped after {MAX_CAPTURE_BYTES >> 20} MB of output: {command}")
     if ending is Ending.TIMED_OUT and limit is None:

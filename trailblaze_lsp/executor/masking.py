@@ -2,53 +2,41 @@
 
 import json
 import re
-from urllib.parse import quote, quote_plus
+from collections.abc import Mapping
+from functools import cache
 
 from trailblaze_lsp.syntax.nodes import Json
 
 REDACTED = "<redacted>"
 
+# A line of a longer secret is hidden on its own too, unless it is as short as a JSON brace.
+_SHORTEST_LINE = 4
+
 
 class Masker:
     def __init__(self) -> None:
         self._stand_ins: dict[str, str] = {}
-        self._pattern: re.Pattern[str] | None = None
 
     def add(self, secret: Json, stand_in: str = REDACTED) -> None:
-        """Hides every scalar in the value, also as JSON, a URL or a command's output spells it."""
+        """Hides every scalar in the value."""
         if isinstance(secret, dict | list):
             for part in secret.values() if isinstance(secret, dict) else secret:
                 self.add(part, stand_in)
-        elif not isinstance(secret, bool | None) and (text := str(secret)).strip():
-            escaped = (json.dumps(text, ensure_ascii=plain)[1:-1] for plain in (True, False))
-            encoded = (
-                quote(text, safe, errors="replace") for safe in ("", "!*'()", "/:@!$&'()*+,;=?#")
-            )
-            lines = "\n".join(re.split(r"\r\n?|\n", text))
-            for spelling in (
-                text,
-                text.strip(),
-                lines.strip(),
-                *escaped,
-                *encoded,
-                quote_plus(text, errors="replace"),
-            ):
-                self.hide(spelling, stand_in)
+        elif not isinstance(secret, bool | None) and (text := str(secret).strip()):
+            lines = (line.strip() for line in text.splitlines())
+            for part in (text, *(line for line in lines if len(line) >= _SHORTEST_LINE)):
+                self._stand_ins.setdefault(part, stand_in)
 
-    def hide(self, text: str, stand_in: str) -> None:
-        """Hides exactly this text."""
-        if text and text not in self._stand_ins:
-            self._stand_ins[text] = stand_in
-            self._pattern = None
+    def clear(self) -> None:
+        self._stand_ins.clear()
 
     def mask(self, text: str) -> str:
-        if not self._stand_ins:
-            return text
-        if self._pattern is None:
-            # Longest first, or a secret inside another would leave the rest of that one showing.
-            longest_first = sorted(self._stand_ins, key=len, reverse=True)
-            self._pattern = re.compile("|".join(map(re.escape, longest_first)))
-        return self._pattern.sub(lambda found: self._stand_ins[found[0]], text)
+        return _replace(text, self._stand_ins)
+
+    def redact(self, text: str, values: list[str], stand_in: str) -> str:
+        """Replaces only these values. A secret that holds one stays whole, for `mask` to find."""
+        replaced: dict[str, str | None] = dict.fromkeys(filter(None, values), stand_in)
+        return _replace(text, dict.fromkeys(self._stand_ins) | replaced) if replaced else text
 
     def mask_json(self, value: Json) -> Json:
         if isinstance(value, dict):
@@ -58,3 +46,30 @@ class Masker:
         if isinstance(value, bool | None):
             return value
         return value if (masked := self.mask(str(value))) == str(value) else masked
+
+
+def _replace(text: str, stand_ins: Mapping[str, str | None]) -> str:
+    """Longest first, or a secret inside another would leave the rest of that one showing."""
+    if not stand_ins:
+        return text
+    secrets = sorted(stand_ins, key=len, reverse=True)
+    pattern = "|".join(f"({''.join(map(_spellings, secret))})" for secret in secrets)
+    return re.sub(
+        pattern, lambda found: stand_ins[secrets[(found.lastindex or 1) - 1]] or found[0], text
+    )
+
+
+@cache
+def _spellings(character: str) -> str:
+    """A character as itself, in JSON or in a URL. Encoders differ in which ones they escape."""
+    if character.isascii() and character.isalnum():
+        return character
+    encoded = "".join(f"%{byte:02X}" for byte in character.encode(errors="replace"))
+    forms = [
+        json.dumps(character)[1:-1],
+        encoded,
+        encoded.lower(),
+        character,
+        *"+" * (character == " "),
+    ]
+    return f"(?:{'|'.join(map(re.escape, dict.fromkeys(forms)))})"

@@ -10,7 +10,10 @@ from trailblaze_lsp.model.decoder import ANY_TOKEN
 from trailblaze_lsp.syntax.nodes import Json, Node, Scalar, from_json, map_scalars
 from trailblaze_lsp.text.wording import did_you_mean
 
-_FORMS = (re.compile(r"\$\{([^}]+)\}"), re.compile(r"\{\{([^}]+)\}\}"))
+_FORMS = (
+    re.compile(r"\$\{(?P<name>[^{}]+)\}"),
+    re.compile(r"\{\{(\{)?(?P<name>[^{}]+)(?(1)\})\}\}"),
+)
 _ARG_PATH = re.compile(r"args(?:\.[A-Za-z_][A-Za-z0-9_]*)+")
 _ARG_TYPES: dict[str, type] = {"integer": int, "boolean": bool, "array": list, "object": dict}
 
@@ -49,7 +52,7 @@ class Memory:
             if value is None:
                 raise MisuseError(
                     f"the trail needs a value for the arg `{name}`; "
-                    f"pass `--arg {name}=…` or give it a `default`"
+                    f"give it a `default`, or use `trailblaze-lsp run --arg {name}=…`"
                 )
             bound[name] = _coerce(name, self.fill(value), settings.get("type", "string"))
         self._args = bound
@@ -64,7 +67,7 @@ class Memory:
             return value
         for form in _FORMS:
             if (whole := form.fullmatch(value)) and not isinstance(
-                typed := self._look_up(whole[1]), str | None
+                typed := self._look_up(whole["name"].strip()), str | None
             ):
                 return typed
             value = form.sub(self._replace, value)
@@ -81,7 +84,7 @@ class Memory:
         return map_scalars(node, fill_scalar)
 
     def _replace(self, token: re.Match[str]) -> str:
-        value = self._look_up(token[1])
+        value = self._look_up(token["name"].strip())
         if value is not None:
             return as_text(value)
         if token[0] not in self._warned:

@@ -30,14 +30,21 @@ from trailblaze_lsp.workspace.project import Project
 
 
 class Executor:
-    def __init__(self, send: Callable[[Event], None]) -> None:
+    def __init__(self, send: Callable[[Event], None], scratch: str) -> None:
+        """`scratch` names a folder for temporary files, which the caller removes."""
         self._project = Project()
         self._reporter = Reporter(send)
-        self._browsers = Browsers()
+        self._browsers = Browsers(scratch)
         self._session: Session | None = None
         self._session_key: object = None
+        self._last_trail: str | None = None
 
     def run(self, request: Request) -> Report:
+        trail = request.path if isinstance(request, TrailRequest) else None
+        if trail is None or trail != self._last_trail:
+            # One trail's short values would garble the logs of the next.
+            self._reporter.masker.clear()
+            self._session_key, self._last_trail = None, trail
         for key, value in request.secrets.items():
             self._reporter.masker.add(value, f"{{{{{key}}}}}")
         try:
@@ -93,7 +100,13 @@ class Executor:
         session = self._open_session(
             request, catalog, None if is_whole else (request.path, device), trail
         )
-        dispatcher = Dispatcher(session, catalog, device, os.path.dirname(request.path))
+        dispatcher = Dispatcher(
+            session,
+            catalog,
+            device,
+            os.path.dirname(request.path),
+            midway=chosen[0] is not trail.steps[0],
+        )
         for placed in chosen:
             self._reporter.emit(StepStarted(placed.number, placed.step.title))
             try:

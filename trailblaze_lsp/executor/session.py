@@ -44,7 +44,8 @@ def device_for(classifier: str, declared: DeclaredDevices) -> Device:
 class Browsers:
     """Starts Playwright on first use."""
 
-    def __init__(self) -> None:
+    def __init__(self, scratch: str) -> None:
+        self._scratch = scratch
         self._chromium: Chromium | None = None
 
     def open(self, headed: bool) -> "WebDriver":
@@ -56,7 +57,7 @@ class Browsers:
         from trailblaze_lsp.executor.drivers.browser import Chromium
         from trailblaze_lsp.executor.drivers.web import WebDriver
 
-        self._chromium = self._chromium or Chromium()
+        self._chromium = self._chromium or Chromium(self._scratch)
         return WebDriver(self._chromium.new_context(headed, *VIEWPORT))
 
     def close(self) -> None:
@@ -80,6 +81,8 @@ class Session:
 
     def seed_memory(self, initial: dict[str, str]) -> None:
         """Applies a trail's `config.memory`, without undoing what earlier steps have stored."""
+        for key in self._seeded.keys() - initial.keys():
+            self.memory.delete(key)
         for key, value in initial.items():
             if self._seeded.get(key) != value:
                 self.memory.set(key, value)

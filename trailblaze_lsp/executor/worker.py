@@ -3,6 +3,8 @@
 import os
 import pickle
 import queue
+import shutil
+import tempfile
 import threading
 from contextlib import suppress
 from typing import BinaryIO
@@ -22,8 +24,9 @@ def main() -> None:
     reader, writer = claim_stdio()
     requests: queue.SimpleQueue[Request | None] = queue.SimpleQueue()
     idle = threading.Event()
+    scratch = os.path.join(tempfile.gettempdir(), f"tb-{os.urandom(6).hex()}")
     threading.stack_size(_STACK_BYTES)
-    runner = threading.Thread(target=_serve, args=(requests, writer, idle), daemon=True)
+    runner = threading.Thread(target=_serve, args=(requests, writer, idle, scratch), daemon=True)
     runner.start()
     with suppress(EOFError, OSError):
         while True:
@@ -36,11 +39,15 @@ def main() -> None:
     # A run that is cut off must not go on to its next call while its last one is being ended.
     writer.close()
     end_tree(os.getpid(), spare_root=True)
+    shutil.rmtree(scratch, ignore_errors=True)
     os._exit(0)
 
 
 def _serve(
-    requests: "queue.SimpleQueue[Request | None]", writer: BinaryIO, idle: threading.Event
+    requests: "queue.SimpleQueue[Request | None]",
+    writer: BinaryIO,
+    idle: threading.Event,
+    scratch: str,
 ) -> None:
     def send(message: Event | Report) -> None:
         try:
@@ -49,7 +56,7 @@ def _serve(
         except (OSError, ValueError):
             raise SystemExit from None
 
-    executor = Executor(send)
+    executor = Executor(send, scratch)
     while request := requests.get():
         report = executor.run(request)
         idle.set()

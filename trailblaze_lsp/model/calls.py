@@ -76,11 +76,10 @@ def read_call(item: Node, owner: Span, findings: list[Finding], depth: int = 0) 
             findings.append(error(place(item, owner), code, _not_a_call(item)))
         return None
     (key, arguments), *extra = item.entries.values()
-    if depth and extra:
-        findings.append(
-            error(extra[0][0].span, code, stray_key_message(key, arguments, extra[0][0]))
-        )
-        return Call(key, Node(*arguments.span), depth)
+    if extra and (depth or (key.text == RUN_IF and is_null(arguments))):
+        stray, _ = extra[0]
+        findings.append(error(stray.span, code, stray_key_message(key, arguments, stray)))
+        return None
     call = named_call(key, arguments, findings, depth)
     call.extra_keys = tuple(extra_key for extra_key, _ in extra)
     return call

@@ -25,7 +25,8 @@ NAMESPACE = "*"
 
 # Trailblaze finds tools by this textual test, before any parser sees the file.
 _TOOL_LINE = re.compile(
-    r"(?:^|[\r\ufeff])[ \t]*export\s+const\s+([\w$]+)\s*=\s*trailblaze\s*\.\s*(?:tool|trailhead)\s*[<(]",
+    r"(?:^|[\r\ufeff])[ \t]*export\s+const\s+([\w$]+)\s*="
+    r"\s*trailblaze\s*\.\s*(?:tool|trailhead)\s*[<(]",
     re.M,
 )
 _TYPES = ("interface_declaration", "type_alias_declaration", "enum_declaration")
@@ -42,9 +43,9 @@ class Declaration(NamedTuple):
     """`export const name = trailblaze.tool<Input, Result>(spec, handler)`."""
 
     doc: str
-    spec: dict[str, Json]
+    # None for one that is not an object literal.
+    spec: dict[str, Json] | None
     type_arguments: list[TsNode]
-    node: TsNode
 
 
 class Script:
@@ -118,11 +119,9 @@ class Script:
         elif exported_by and is_tool_call(value):
             arguments = children(field(value, "arguments"))
             self._functions += [argument for argument in arguments if argument.type in FUNCTIONS]
-            spec = self.source.literal(arguments[0]) if len(arguments) > 1 else None
+            spec = _spec(self.source.literal(arguments[0])) if len(arguments) > 1 else {}
             types = children(field(value, "type_arguments"))
-            self.declarations[name] = Declaration(
-                doc_comment(exported_by), _spec(spec), types, value
-            )
+            self.declarations[name] = Declaration(doc_comment(exported_by), spec, types)
         return name
 
 
@@ -172,8 +171,8 @@ def _statements(root: TsNode) -> Iterator[TsNode]:
         yield from node.named_children if node.is_error else (node,)
 
 
-def _spec(node: Node | None) -> dict[str, Json]:
+def _spec(node: Node) -> dict[str, Json] | None:
     """Trailblaze drops the fields of a spec that are not literals; they read as None here."""
     if not isinstance(node, Mapping):
-        return {}
+        return None
     return {k: None if is_opaque(v) else to_json(v) for k, (_, v) in node.entries.items()}

@@ -10,7 +10,13 @@ from enum import Enum, auto
 from functools import cache
 
 from trailblaze_lsp.model.calls import RUN_IF, Call, named_call
-from trailblaze_lsp.model.script import imported_names, is_tool_call
+from trailblaze_lsp.model.context_types import (
+    field_type,
+    is_context_type,
+    path_from_context,
+    property_type,
+)
+from trailblaze_lsp.model.script import is_tool_call
 from trailblaze_lsp.syntax.nodes import Kind, Mapping, Scalar
 from trailblaze_lsp.syntax.typescript import (
     FUNCTIONS,
@@ -44,12 +50,9 @@ _MEMBERS = {
     (Role.HOST, "os"): Role.OS,
     (Role.HOST, "arch"): Role.ARCH,
 }
-_CONTEXT_TYPES = frozenset(("ToolContext", "TrailblazeClient", "TrailblazeContext"))
 # With no declaration to go by, these names are taken at their word.
 _USUAL_NAMES = ("ctx", "client")
-_TYPE_NAME = re.compile(
-    r"""(?:(?:Pick|Omit|Readonly|Partial|NonNullable)<\s*)*(?:[\w$]+\.)?([\w$]+)(?:\[["'](\w+)["']\])?"""
-)
+_RUN_IF_CALL = re.compile(rb"""\b(runIf)(?:["']\])?!?(?:\?\.)?\s*\(""")
 _DANGLING_DOT = re.compile(r"\.[ \t]*[\r\n]")
 _MAX_HOPS = 20
 
@@ -58,64 +61,64 @@ def role_of(node: TsNode, hops: int = 0) -> Role | None:
     if hops > _MAX_HOPS:
         return None
     node = unwrap(node)
-    if access := member(node):
-        owner, name = access
-        if _DANGLING_DOT.match(text_of(node), len(text_of(owner))):
-            # An unfinished line above has swallowed this line's first word.
-            return _member_role(role_of(owner, hops + 1), name) or _role_of_name(
-                name, node, hops + 1
-            )
-        return Role.CONTEXT if name == "ctx" else _member_role(role_of(owner, hops + 1), name)
-    return _role_of_name(text_of(node), node, hops + 1) if node.type == "identifier" else None
+    if node.type == "identifier":
+        return _follow(*_origin(text_of(node), node, hops + 1))
+    if (access := member(node)) is None:
+        return None
+    owner, name = access
+    if owner.type == "this" and is_context_type(field_type(name, node)):
+        return Role.CONTEXT
+    role = _follow(role_of(owner, hops + 1), (name,))
+    if role is None and _DANGLING_DOT.match(text_of(node), len(text_of(owner))):
+        # An unfinished line above has swallowed this line's first word.
+        return _follow(*_origin(name, node, hops + 1))
+    return role
 
 
 def called_tool(call: TsNode) -> str | None:
-    """The name in `ctx.tools.name(…)`."""
-    callee = member(field(call, "function")) if call.type == "call_expression" else None
-    return callee[1] if callee and role_of(callee[0]) is Role.TOOLS else None
+    """The name in `ctx.tools.name(…)`, or in a call of a tool that was destructured."""
+    callee = field(call, "function") if call.type == "call_expression" else None
+    if access := member(callee):
+        return access[1] if role_of(access[0]) is Role.TOOLS else None
+    role, path = _origin(text_of(callee), callee, 0) if callee else (None, ())
+    return path[-1] if path and _follow(role, path[:-1]) is Role.TOOLS else None
 
 
 def literal_run_ifs(source: Source, findings: list[Finding]) -> Iterator[Call]:
     """Each `ctx.tools.runIf({…})` whose argument is an object literal."""
-    for mention in re.finditer(rb"\brunIf\b", source.data):
-        name = source.root.named_descendant_for_byte_range(*mention.span())
-        callee = next((a for a in ancestors(name) if member(a)), None) if name else None
-        call = callee.parent if callee else None
-        if not name or not callee or not call or field(call, "function") != callee:
+    for mention in _RUN_IF_CALL.finditer(source.data):
+        name = source.root.named_descendant_for_byte_range(*mention.span(1))
+        bracket = source.root.descendant_for_byte_range(mention.end() - 1, mention.end())
+        arguments = bracket.parent if bracket and bracket.type == "(" else None
+        call = arguments.parent if arguments else None
+        if not name or not call or call.has_error or called_tool(call) != RUN_IF:
             continue
-        if callee.end_byte - mention.end() > len('"]') or called_tool(call) != RUN_IF:
-            continue
-        arguments = children(field(call, "arguments"))
-        value = source.literal(arguments[0]) if arguments and not call.has_error else None
-        if isinstance(value, Mapping):
-            yield named_call(Scalar(*source.span(name), RUN_IF, Kind.STRING), value, findings)
+        for value in map(source.literal, children(arguments)[:1]):
+            if isinstance(value, Mapping):
+                yield named_call(Scalar(*source.span(name), RUN_IF, Kind.STRING), value, findings)
 
 
-def _member_role(owner: Role | None, name: str) -> Role | None:
-    return _MEMBERS.get((owner, name)) if owner else None
+def _follow(role: Role | None, path: tuple[str, ...]) -> Role | None:
+    for key in path:
+        role = Role.CONTEXT if key == "ctx" else _MEMBERS.get((role, key)) if role else None
+    return role
 
 
-def _role_of_name(name: str, use: TsNode, hops: int) -> Role | None:
+def _origin(name: str, use: TsNode, hops: int) -> tuple[Role | None, tuple[str, ...]]:
+    """The role of the value that a name was taken from, and the keys that lead from there to it."""
+    by_name = Role.CONTEXT if name in _USUAL_NAMES else None
     for scope in ancestors(use):
         for holder, pattern, index in _bindings(scope):
             path = _path_to(name, pattern)
             if path is None:
                 continue
+            annotation = field(holder, "type")
+            if path and is_context_type(property_type(annotation, path[0])):
+                return Role.CONTEXT, path[1:]
+            is_undescribed = index is not None and text_of(annotation).lstrip(": ") in ("", "any")
             role = _role_of_holder(holder, scope, index, hops)
-            if role is None and not path and _is_undescribed(holder, index):
-                return _usual_role(name)
-            for key in path:
-                role = Role.CONTEXT if key == "ctx" else _member_role(role, key)
-            return role
-    return _usual_role(name)
-
-
-def _usual_role(name: str) -> Role | None:
-    return Role.CONTEXT if name in _USUAL_NAMES else None
-
-
-def _is_undescribed(holder: TsNode, index: int | None) -> bool:
-    return index is not None and text_of(field(holder, "type")).lstrip(": ") in ("", "any")
+            return role or (by_name if is_undescribed and not path else None), path
+    return by_name, ()
 
 
 def _bindings(scope: TsNode) -> Iterator[tuple[TsNode, TsNode, int | None]]:
@@ -155,8 +158,9 @@ def _path_to(name: str, pattern: TsNode) -> tuple[str, ...] | None:
 
 
 def _role_of_holder(holder: TsNode, scope: TsNode, index: int | None, hops: int) -> Role | None:
-    if (annotation := field(holder, "type")) and (role := _role_of_type(annotation, hops)):
-        return role
+    annotation = field(holder, "type")
+    if (path := path_from_context(annotation)) is not None:
+        return _follow(Role.CONTEXT, path)
     if index is None:
         value = field(holder, "value")
         return role_of(value, hops) if value else None
@@ -188,33 +192,3 @@ def _is_handler(function: TsNode, call: TsNode | None) -> bool:
 def _passes_handler(name: str) -> re.Pattern[str]:
     call = r"\.(?:tool|trailhead)\s*(?:<[^()]*>)?\s*\("
     return re.compile(rf"{call}\s*(?:\{{[^;]*?\}}\s*,\s*)?{re.escape(name)}\s*,?\s*\)")
-
-
-def _role_of_type(annotation: TsNode, hops: int) -> Role | None:
-    written = _TYPE_NAME.search(text_of(annotation))
-    if written is None or hops > _MAX_HOPS or text_of(annotation).lstrip(": ").startswith("{"):
-        return None
-    name, key = written.groups()
-    role = Role.CONTEXT if name in _CONTEXT_TYPES else _role_of_alias(name, annotation, hops + 1)
-    return _member_role(role, key) if key else role
-
-
-def _role_of_alias(name: str, use: TsNode, hops: int) -> Role | None:
-    """A context type imported under another name, aliased or extended in this file."""
-    *_, root = ancestors(use)
-    for statement in children(root):
-        node = field(statement, "declaration") or statement
-        if node.type == "import_statement":
-            link = dict(imported_names(node)).get(name)
-            if link and link.name in _CONTEXT_TYPES:
-                return Role.CONTEXT
-        elif text_of(field(node, "name")) == name:
-            bases = [
-                c
-                for part in children(node)
-                if part.type == "extends_type_clause"
-                for c in children(part)
-            ]
-            if written := field(node, "value") or next(iter(bases), None):
-                return _role_of_type(written, hops)
-    return None

@@ -11,7 +11,13 @@ from trailblaze_lsp.syntax.nodes import Json
 # In `Tool.sensitive`, every argument.
 EVERY_ARGUMENT = "*"
 
-_META_PREFIX = "trailblaze/"
+_META_FLAGS = (
+    "surfaceToLlm",
+    "supportedPlatforms",
+    "supportedDrivers",
+    "requiredClassifiers",
+    "sensitiveArgNames",
+)
 _JSON_TYPES = ("string", "number", "integer", "boolean", "array", "object")
 
 Types = Callable[[], TypeReader]
@@ -37,13 +43,13 @@ def described_tools(
 def _with_meta(values: dict[str, Json]) -> dict[str, Json]:
     """A descriptor's flags may also be written as `_meta` keys."""
     meta = values.get("_meta") or {}
-    flags = {key.removeprefix(_META_PREFIX): v for key, v in meta.items() if _META_PREFIX in key}
+    flags = {flag: meta[key] for flag in _META_FLAGS if (key := f"trailblaze/{flag}") in meta}
     return flags | {key: value for key, value in values.items() if value is not None}
 
 
 def _tool(name: str, described: dict[str, Json], module: Module, owner: str, types: Types) -> Tool:
     declaration = module.script.declarations.get(name)
-    spec = declaration.spec if declaration else {}
+    spec = (declaration.spec if declaration else None) or {}
     settings = spec | described
     doc = declaration.doc if declaration else ""
     trailhead = spec.get("trailhead")
@@ -56,6 +62,7 @@ def _tool(name: str, described: dict[str, Json], module: Module, owner: str, typ
         implementation=Implementation(
             module.path,
             name,
+            fault=_fault(declaration, described) if declaration else None,
             subprocess=settings.get("runtime") == "subprocess",
             has_teardown="teardown" in spec
             or (isinstance(trailhead, dict) and "teardown" in trailhead),
@@ -66,6 +73,16 @@ def _tool(name: str, described: dict[str, Json], module: Module, owner: str, typ
         surfaced=settings.get("surfaceToLlm") is not False,
         sensitive=_sensitive(spec) | _sensitive(described),
     )
+
+
+def _fault(declaration: Declaration, described: dict[str, Json]) -> str | None:
+    """What Trailblaze's analyzer refuses, where no descriptor stands in for it."""
+    if declaration.spec is None and not described:
+        return "its spec must be written as an object literal"
+    is_named = all(node.type == "type_identifier" for node in declaration.type_arguments)
+    if not is_named and "inputSchema" not in described:
+        return "each of its type arguments must be the name of an interface or type alias"
+    return None
 
 
 def _names(value: Json) -> frozenset[str]:
@@ -96,7 +113,9 @@ def _shapes(
     if written:
         return written[0] if written[0].types or written[0].options else OPEN_OBJECT, result
     # Input that we cannot see, as in a half-typed file or a zod schema, is not input that is wrong.
-    unseen = "inputSchema" in declaration.spec if declaration else "description" not in described
+    unseen = (
+        "inputSchema" in (declaration.spec or ()) if declaration else "description" not in described
+    )
     return OPEN_OBJECT if unseen else NO_PARAMETERS, result
 
 

@@ -35,6 +35,8 @@ class Shape:
     types: tuple[str, ...] = ()
     name: str = ""
     role: str = ""
+    # A TypeScript type that includes `undefined`, so that a property of this shape is optional.
+    may_be_absent: bool = False
     # The value must fit one of these.
     options: tuple["Shape", ...] = ()
     enum: tuple[Json, ...] | None = None

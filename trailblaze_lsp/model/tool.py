@@ -13,6 +13,8 @@ class Implementation:
 
     path: str
     export: str
+    # Why Trailblaze would refuse its declaration.
+    fault: str | None = None
     subprocess: bool = False
     has_teardown: bool = False
 

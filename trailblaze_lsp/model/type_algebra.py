@@ -6,7 +6,7 @@ from trailblaze_lsp.model.shape import ANY, OPEN_OBJECT, Property, Shape
 from trailblaze_lsp.syntax.nodes import Json
 
 # `undefined`, `void` and `never`: they add nothing to a union, and make a property optional.
-ABSENT = Shape(name="undefined")
+ABSENT = Shape(name="undefined", may_be_absent=True)
 
 _STRUCTURES = ("object", "array")
 
@@ -32,8 +32,17 @@ def array(items: Shape) -> Shape:
 
 def union(members: list[Shape]) -> Shape:
     flat = [v for member in members for v in member.variants() if v is not ABSENT]
-    if len(flat) < 2:
-        return flat[0] if flat else ABSENT
+    if not flat:
+        return ABSENT
+    shape = _merge(flat)
+    if not any(member.may_be_absent for member in members):
+        return shape
+    return replace(shape if shape.types else Shape(options=(shape,)), may_be_absent=True)
+
+
+def _merge(flat: list[Shape]) -> Shape:
+    if len(flat) == 1:
+        return flat[0]
     if any(member is ANY for member in flat):
         return ANY
     # A member with no types yet is a named type that is still being read.
@@ -83,14 +92,15 @@ def lookup(shape: Shape, index: Shape) -> Shape:
     names = [str(name) for name in index.enum or ()]
     if not names or not shape.properties.keys() >= set(names):
         return ANY
-    return union([shape.properties[name].shape for name in names])
+    absent = [ABSENT for name in names if name not in shape.required]
+    return union([shape.properties[name].shape for name in names] + absent)
 
 
 def record(key: Shape, value: Shape) -> Shape:
     if key.enum is None:
         return Shape(("object",), others=None if value is ABSENT else value)
     fields = {str(name): Property(value) for name in key.enum}
-    return Shape(("object",), properties=fields, required=list(fields))
+    return Shape(("object",), properties=fields, required=[] if value.may_be_absent else [*fields])
 
 
 def built_in(name: str, arguments: list[Shape]) -> Shape:
@@ -106,7 +116,7 @@ def built_in(name: str, arguments: list[Shape]) -> Shape:
             return record(key, value)
         case "NonNullable", [inner]:
             kept = [v for v in inner.variants() if v.types != ("null",)]
-            return union([replace(v, types=_without_null(v.types)) if v.types else v for v in kept])
+            return union([_not_nullish(variant) for variant in kept])
         case "Partial" | "Required", [inner] if inner.types == ("object",):
             required = list(inner.properties) if name == "Required" else []
             return replace(inner, name="", required=required)
@@ -118,8 +128,9 @@ def built_in(name: str, arguments: list[Shape]) -> Shape:
     return ANY
 
 
-def _without_null(types: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(kind for kind in types if kind != "null")
+def _not_nullish(shape: Shape) -> Shape:
+    types = tuple(kind for kind in shape.types if kind != "null")
+    return replace(shape, types=types, may_be_absent=False) if types else shape
 
 
 def _subset(shape: Shape, chosen: Shape, keep: bool) -> Shape:

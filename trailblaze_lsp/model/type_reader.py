@@ -200,18 +200,13 @@ class TypeReader:
     def _property(self, shape: Shape, name: str, entry: TsNode, scope: _Scope) -> None:
         doc, *tagged = _TAG.split(doc_comment(entry))
         tags = {tag: text.strip() for tag, text in zip(tagged[::2], tagged[1::2], strict=True)}
-        annotation = field(entry, "type")
-        value = self._type(annotation, scope)
+        value = self._type(field(entry, "type"), scope)
         if "hidden" in tags or value is ABSENT:
             return
         if tags.get("asType") == "integer":
             value = replace(value, types=("integer",))
         shape.properties[name] = Property(value, doc.strip(), tags.get("default"))
-        optional = any(token.type == "?" for token in entry.children) or any(
-            text_of(operand) == "undefined"
-            for part in children(annotation)
-            for operand in _operands(part)
-        )
+        optional = value.may_be_absent or any(token.type == "?" for token in entry.children)
         if name in shape.required:
             shape.required.remove(name)
         if not optional:

@@ -9,6 +9,7 @@ from trailblaze_lsp.catalog.resolver import Catalog
 from trailblaze_lsp.model.arguments import read_arguments, read_selector
 from trailblaze_lsp.model.calls import Call, walk
 from trailblaze_lsp.model.tool import Tool
+from trailblaze_lsp.syntax.yaml_masks import LOAD_TOKEN
 from trailblaze_lsp.text.findings import Code, Finding, Severity, error, warning
 
 
@@ -29,7 +30,8 @@ def check_calls(
     for call in walk(calls):
         tool = next(filter(None, (c.resolve(call.name) for c in scope.catalogs)), None)
         if tool is None:
-            yield _unknown_tool(call, scope)
+            if not LOAD_TOKEN.search(call.name):
+                yield _unknown_tool(call, scope)
             continue
         if not drivers.fits_any(tool, scope.drivers):
             yield from _wrong_place(call, tool, scope.drivers)

@@ -69,7 +69,9 @@ class Checker:
         catalog, doubt = setting.snapshot.target(setting.target)
         for slot, calls in step.slots.items():
             # Which member of a configuration is active is known only as the trail runs.
-            members = dict(setting.devices.configurations).get(slot, ())
+            members = [
+                t for key, c in setting.devices.configurations if key == slot for t in c.targets
+            ]
             catalogs = (catalog, *filter(None, map(setting.snapshot.named_target, members)))
             here = devices.drivers_of_slot(slot, tuple(step.slots), setting.devices)
             findings += check_calls(

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import threading
+from dataclasses import replace
 from functools import partial
 
 from lsprotocol import types
@@ -58,6 +59,9 @@ class Runs:
         finally:
             del self._running[document.uri]
             progress.end(report.status)
+        if report.misuse:
+            # Nothing ran, so nothing failed.
+            report = replace(report, status=Status.UNSUPPORTED)
         self._announce(name, report)
         if (
             report.span

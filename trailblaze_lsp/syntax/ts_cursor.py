@@ -13,6 +13,7 @@ from trailblaze_lsp.text.findings import Span
 MARKER = "__c__"
 
 _WORD_END = re.compile(r"[\w$]*")
+_AFTER_ENTRY = re.compile(r"""[\w"'`\]})][ \t\r]*\n\s*[ \t]\Z""")
 _TOKEN = re.compile(
     r"""
       (?P<comment> //[^\r\n]* | /\*.*?(?:\*/|\Z) )
@@ -43,7 +44,9 @@ def cursor_at(text: str, offset: int) -> Cursor | None:
     word = Span(word.start, offset + _word_length(after))
     source = Source(before + after)
     if source.root.has_error:
-        # A new entry above an existing one lacks only its comma.
+        # A new entry on a line of its own may lack only the commas around it.
+        if _AFTER_ENTRY.search(text, max(word.start - 200, 0), word.start):
+            before = f"{before[: word.start - 1]},{before[word.start :]}"
         source = Source(f"{before}{text[offset : word.end]},{text[word.end :]}")
     if source.root.has_error:
         closers = _closers(before)

@@ -54,6 +54,8 @@ class Source:
         self.text = text
         # The grammar does not end a `//` comment at a lone CR, as TypeScript does.
         self.data = re.sub(rb"\r(?!\n)", b"\n", text.encode(errors="replace"))
+        # Nor does it know `export type *`.
+        self.data = re.sub(rb"\bexport type \*", b"export      *", self.data)
         self.root = Parser(_language()).parse(self.data).root_node
 
     def span(self, node: TsNode) -> Span:
@@ -74,6 +76,10 @@ class Source:
             return Node(*span)
         if node.type == "object":
             return self._object(node, depth)
+        if dialect := _selector_dialect(node):
+            key = Scalar(*self.span(dialect), text_of(dialect), Kind.STRING)
+            match = self.literal(children(field(node, "arguments"))[0], depth + 1)
+            return Mapping(*span, {key.text: (key, match)})
         if node.type == "array":
             return Sequence(*span, [self.literal(item, depth + 1) for item in children(node)])
         if (text := string_value(node)) is not None:
@@ -163,6 +169,18 @@ def doc_comment(node: TsNode) -> str:
             return "\n".join(re.sub(r"^\s*(?:\* ?)?", "", line).rstrip() for line in lines).strip()
         node = before
     return ""
+
+
+def _selector_dialect(node: TsNode) -> TsNode | None:
+    """The `web` of the SDK's `selectors.web(match)`, which stands for `{web: match}`."""
+    callee = field(node, "function") if node.type == "call_expression" else None
+    if (
+        callee
+        and text_of(field(callee, "object")) == "selectors"
+        and children(field(node, "arguments"))
+    ):
+        return field(callee, "property")
+    return None
 
 
 def _unescape(escape: re.Match[str]) -> str:

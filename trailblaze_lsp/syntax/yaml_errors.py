@@ -8,8 +8,10 @@ from yaml.reader import ReaderError
 from trailblaze_lsp.text.findings import Code, Finding, Span, error
 
 TAB_MESSAGE = "YAML cannot be indented with tabs; use spaces"
+TOKEN_MESSAGE = "YAML reads an unquoted `{{` as a map; put the value in quotes"
 
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
+_UNQUOTED_TOKEN = re.compile(r"^ *(?:- )*(?:[\w-]+: +)?(\{\{)", re.M)
 _NO_BREAK_SPACE = re.compile(r"^ *(?:-|(?:- )?[\w-]+:)?\xa0", re.M)
 _ADVICE = {
     "could not find expected ':'": "this line is not a `key: value` pair; is a colon missing?",
@@ -45,6 +47,8 @@ def _locate(problem: MarkedYAMLError, text: str) -> tuple[int, str]:
     opened = problem.context_mark.index if problem.context_mark else at
     if "tab character" in said or text[at : at + 1] == "\t":
         return at, TAB_MESSAGE
+    if token := _UNQUOTED_TOKEN.search(text, text.rfind("\n", 0, at) + 1, at):
+        return token.start(1), TOKEN_MESSAGE
     if text.startswith("```", at):
         return at, "this Markdown code fence is not YAML; remove it"
     # The line that holds one still parses, as text, so libyaml fails on a later line.
@@ -61,7 +65,7 @@ def _locate(problem: MarkedYAMLError, text: str) -> tuple[int, str]:
 
 def _to_line_end(text: str, start: int) -> Span:
     line = _REST_OF_LINE.match(text, start)
-    if line and (rest := line[0].rstrip()):
+    if line and (rest := line[0].rstrip() or line[0].rstrip(" ")):
         return Span(start, start + len(rest))
     end = len(text[:start].rstrip())
     return Span(max(end - 1, 0), end)

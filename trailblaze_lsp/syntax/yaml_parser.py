@@ -70,14 +70,20 @@ class _Builder:
             self._findings.append(error(self._span(extra), Code.YAML_SYNTAX, message))
         return Parsed(root, self._findings)
 
-    def _node(self, event: Any, depth: int) -> Node:
+    def _node(self, event: Any, depth: int, is_key: bool = False) -> Node:
         start = event.start_mark.index + self._shift
         if event.anchor is not None:
             self._refuse_anchor(start, event.anchor)
         sort = type(event)
         if sort is events.ScalarEvent:
             text = event.value
+            if is_key and event.tag:
+                message = "a key cannot have a tag; remove it"
+                self._findings.append(error(self._span(event), Code.YAML_SYNTAX, message))
             if self._masked and not text.isascii():
+                if not is_key and not event.style and yaml_masks.WHOLE_TOKEN.fullmatch(text):
+                    # It may become any YAML, even a map.
+                    return Node(*self._span(event))
                 text = yaml_masks.unmask(text, event.style == '"')
             kind = Kind.NULL if text in _NULLS and not event.style else Kind.TEXT
             return Scalar(start, event.end_mark.index + self._shift, text, kind)
@@ -91,7 +97,7 @@ class _Builder:
         if sort is events.MappingStartEvent:
             node = Mapping(start, end, {})
             while type(child := self._next()) is not events.MappingEndEvent:
-                key = self._node(child, depth + 1)
+                key = self._node(child, depth + 1, is_key=True)
                 value = self._node(self._next(), depth + 1)
                 self._add(node, key, value)
                 end = value.end
@@ -116,7 +122,7 @@ class _Builder:
             mapping.partial = True
             if isinstance(key, Mapping) and key.start == mapping.start + 1:
                 span = Span(mapping.start, key.end + 1)
-                message = "YAML reads an unquoted `{{` as a map; put the token in quotes"
+                message = yaml_errors.TOKEN_MESSAGE
             else:
                 span, message = key.span, "a key must be plain text, not null, a list or a map"
             self._findings.append(error(span, Code.YAML_SYNTAX, message))

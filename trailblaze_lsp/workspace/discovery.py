@@ -35,7 +35,7 @@ class Workspace(NamedTuple):
 
 def find_workspace(folder: str, files: Files) -> Workspace | None:
     """The nearest one at or above the folder, unless `TRAILBLAZE_CONFIG_DIR` names another."""
-    nearest = _nearest(folder, files)
+    nearest = _nearest(folder, files) or _nearest(normalise(os.path.realpath(folder)), files)
     chosen = os.environ.get("TRAILBLAZE_CONFIG_DIR")
     if not chosen or not files.is_dir(config_dir := normalise(chosen)):
         return nearest

@@ -9,7 +9,6 @@ from trailblaze_lsp.text.findings import Code, Finding, Span, error
 PRUNED = frozenset(("build", ".gradle", ".git", "node_modules", ".trailblaze", ".claude"))
 
 _PRUNED_IN_TRAILMAPS = frozenset(("node_modules", ".trailblaze", ".git"))
-_MAX_FOLDER_DEPTH = 32
 
 # None for a path that is not there.
 _Stamp = tuple[int, int, int, int, int] | None
@@ -29,10 +28,12 @@ class Files:
     def __init__(self) -> None:
         self.unsaved: dict[str, str] = {}
         self._stamps: dict[str, _Stamp] = {}
+        self._asked_for: set[str] = set()
         self._texts: dict[str, str] = {}
         self._listings: dict[str, dict[str, bool]] = {}
 
     def read(self, path: str) -> str:
+        self._asked_for.add(path)
         if path in self.unsaved:
             return self.unsaved[path]
         if path not in self._texts:
@@ -55,16 +56,19 @@ class Files:
         rests = [path[len(prefix) :] for path in self.unsaved if path.startswith(prefix)]
         return self._listings[folder] | {r.partition(os.sep)[0]: os.sep in r for r in rests}
 
-    def walk(self, folder: str, depth: int = 0) -> Iterator[str]:
-        """The files under a folder of a trailmap, in a stable order."""
+    def walk(self, folder: str, above: tuple[_Stamp, ...] = ()) -> Iterator[str]:
+        """The files under a folder of a trailmap, in a stable order. Links are followed."""
+        stamp = self._stamp(folder)
+        if stamp and stamp in above:
+            return
         for name, is_folder in sorted(self.entries(folder).items()):
             if not is_folder:
                 yield folder + os.sep + name
-            elif name not in _PRUNED_IN_TRAILMAPS and depth < _MAX_FOLDER_DEPTH:
-                yield from self.walk(folder + os.sep + name, depth + 1)
+            elif name not in _PRUNED_IN_TRAILMAPS:
+                yield from self.walk(folder + os.sep + name, (*above, stamp))
 
     def was_seen(self, path: str) -> bool:
-        return path in self._stamps
+        return path in self._asked_for or path in self._stamps
 
     def refresh(self) -> list[str]:
         """Forgets what has changed on disk since we looked, and returns those paths."""

@@ -26,7 +26,10 @@ _FLAGS = ("--disable-web-security", "--disable-popup-blocking", "--disable-smoot
 class Chromium:
     """One browser process, which outlives sessions and is started again if it dies."""
 
-    def __init__(self) -> None:
+    def __init__(self, scratch: str) -> None:
+        # A browser that is ended abruptly leaves its temporary files.
+        os.mkdir(scratch, 0o700)
+        self._environment: dict[str, Any] = os.environ | {"TMPDIR": scratch}
         self._playwright = sync_playwright().start()
         self._browser: Browser | None = None
         self._headed = False
@@ -51,7 +54,7 @@ class Chromium:
         for candidate in self._candidates():
             try:
                 return self._playwright.chromium.launch(
-                    headless=not headed, args=_FLAGS, **candidate
+                    headless=not headed, args=_FLAGS, env=self._environment, **candidate
                 )
             except Error as problem:
                 if "executable_path" in candidate:

@@ -4,7 +4,6 @@
   const setTimer = setTimeout.bind(window);
   // Work that is queued where we cannot see it, such as a framework's render, shows within this.
   const GRACE_MS = 20;
-  // For each timer, when it will next fire.
   const timers = new Map();
   let callbacks = 0;
   let lastMutation = now();
@@ -23,14 +22,14 @@
     });
   }
 
+  const track = (id, delay, period) => timers.set(id, { setAt: now(), due: now() + delay, period, saved: 0 });
   after("setTimeout", (id, [, delay]) => {
-    const due = now() + (Number(delay) || 0);
-    timers.set(id, () => due);
+    track(id, Number(delay) || 0);
     setTimer(() => timers.delete(id) && (lastActivity = now()), delay);
   });
   after("setInterval", (id, [, delay]) => {
-    const [start, period] = [now(), Math.max(Number(delay) || 0, 1)];
-    timers.set(id, () => start + period * Math.max(Math.ceil((now() - GRACE_MS - start) / period), 1));
+    const period = Math.max(Number(delay) || 0, 1);
+    track(id, period, period);
   });
   for (const name of ["clearTimeout", "clearInterval"]) after(name, (_, [id]) => timers.delete(id));
   for (const name of ["requestAnimationFrame", "requestIdleCallback"]) {
@@ -70,15 +69,35 @@
     now() - lastActivity < GRACE_MS ||
     now() - leavingSince < 500 ||
     document.readyState !== "complete" ||
-    [...timers.values()].some((next) => next() <= horizon) ||
+    [...timers.values()].some(({ due }) => due <= horizon) ||
     document.getAnimations().some((animation) => animation.playState === "running") ||
-    document.querySelector("meta[http-equiv=refresh i]");
+    document.querySelector("meta[http-equiv=refresh i]") !== null;
 
-  // Waits out the window, or until nothing can happen in it. Gives the last mutation's age.
-  window[Symbol.for("trailblaze-lsp.idle")] = async ([windowMs, disturbed]) => {
-    const horizon = now() + windowMs;
+  // By Trailblaze's clock a timer is due sooner, by the waiting that we have saved since it was set.
+  // Gives how much of that must now be waited after all, to see the timers due in this window.
+  function repay(horizon) {
+    const all = [...timers.values()];
+    const isDue = ({ due, saved }) => due - saved <= horizon;
+    const upcoming = all.filter((timer) => !isDue(timer));
+    // Waiting must not set off a younger timer that Trailblaze would not have reached yet.
+    const isSafe = (debt) => upcoming.every(({ due, saved }) => due - Math.max(saved, debt) > horizon);
+    const debts = all.filter((timer) => isDue(timer) && timer.due > horizon).map(({ due }) => due - horizon + 2 * GRACE_MS);
+    const debt = Math.max(0, ...debts.filter(isSafe));
+    for (const timer of all) timer.saved = Math.max(timer.saved - debt, 0);
+    return debt;
+  }
+
+  // Says whether anything can still happen in the next `windowMs`.
+  window[Symbol.for("trailblaze-lsp.look")] = ({ windowMs, disturbed, savedMs, savedAgoMs }) => {
     if (disturbed) lastActivity = now();
-    while (now() < horizon && isBusyBefore(horizon)) await new Promise((wake) => setTimer(wake, 5));
-    return now() - lastMutation;
+    for (const timer of timers.values()) {
+      if (timer.setAt < now() - savedAgoMs) timer.saved += savedMs;
+      const late = now() - GRACE_MS - timer.due;
+      if (timer.period && late > 0) {
+        Object.assign(timer, { due: timer.due + Math.ceil(late / timer.period) * timer.period, saved: 0 });
+      }
+    }
+    const owedMs = repay(now() + windowMs);
+    return { owedMs, busy: isBusyBefore(now() + windowMs + owedMs), quietMs: now() - lastMutation };
   };
 })();

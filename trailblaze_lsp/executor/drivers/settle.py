@@ -1,7 +1,7 @@
 """Trailblaze's waits around a web call, cut short only when nothing can happen in them.
 
-The windows keep their true end times even when cut short. So a timer due in the wait before the
-next call is waited for, although the wait after this one ended early.
+Time saved still counts against the page's timers. One that Trailblaze's slower pace would have
+outlasted, however many calls later, is waited for.
 """
 
 from collections.abc import Callable, Iterator
@@ -17,7 +17,8 @@ _DRAIN_CAP = 5.0
 _QUIET = 0.3
 _QUIET_CAP = 2.0
 _DRAINED_TYPES = ("document", "stylesheet", "script", "xhr", "fetch")
-_IDLE = "wait => window[Symbol.for('trailblaze-lsp.idle')]?.(wait) ?? 1e9"
+_LOOK = """(_, question) => window[Symbol.for("trailblaze-lsp.look")]?.(question)
+    ?? { owedMs: 0, busy: false, quietMs: 1e9 }"""
 
 
 class Settler:
@@ -28,6 +29,8 @@ class Settler:
         self._network_events = 0
         # When Trailblaze would have stopped waiting.
         self._clock = 0.0
+        # How much waiting was saved before the last action, and when; the page has yet to be told.
+        self._saved = 0.0, 0.0
         context.add_init_script(javascript(__file__, "page_watch.js"))
         context.on("request", self._started)
         context.on("requestfinished", self._ended)
@@ -46,6 +49,7 @@ class Settler:
     @contextmanager
     def action(self) -> Iterator[None]:
         self._made = []
+        self._saved = max(self._clock - monotonic(), 0), monotonic()
         try:
             yield
         finally:
@@ -74,14 +78,33 @@ class Settler:
             events, page = self._network_events, self._page()
             # A navigation ends the evaluation, and then the new document is asked.
             with suppress(Error):
-                for frame in (frame for frame in page.frames if frame.url):
-                    age = frame.evaluate(_IDLE, [(horizon - monotonic()) * 1000, disturbed])
-                    mutated = monotonic() - age / 1000 if frame is page.main_frame else mutated
-                if not self._in_flight and events == self._network_events and page is self._page():
+                states = self._look(page, horizon, disturbed)
+                mutated = monotonic() - states[0]["quietMs"] / 1000
+                horizon += max(state["owedMs"] for state in states) / 1000
+                disturbed = events != self._network_events or page is not self._page()
+                if not (disturbed or self._in_flight or any(state["busy"] for state in states)):
                     break
-                page.wait_for_timeout(5)
-            disturbed = True
+                disturbed |= bool(self._in_flight)
+                page.wait_for_timeout(4)
         return mutated
+
+    def _look(self, page: Page, horizon: float, disturbed: bool) -> list[dict[str, float]]:
+        """Each frame's state. Through a locator, whose timeout covers a page that is stuck."""
+        (saved, saved_at), self._saved = self._saved, (0.0, 0.0)
+        return [
+            frame.locator(":root").evaluate(
+                _LOOK,
+                {
+                    "windowMs": (horizon - monotonic()) * 1000,
+                    "disturbed": disturbed,
+                    "savedMs": saved * 1000,
+                    "savedAgoMs": (monotonic() - saved_at) * 1000,
+                },
+                timeout=_DRAIN_CAP * 1000,
+            )
+            for frame in page.frames
+            if frame.url or frame is page.main_frame
+        ]
 
     def _started(self, request: Request) -> None:
         self._in_flight.add(request)

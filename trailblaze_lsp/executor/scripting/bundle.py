@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from trailblaze_lsp.executor.outcome import DispatchError, UnsupportedError
 from trailblaze_lsp.executor.scripting.transpile import TranspileError, transpile
-from trailblaze_lsp.model.script import SDK
+from trailblaze_lsp.model.script import NAMESPACE, SDK
 from trailblaze_lsp.workspace.files import UnreadableError
 from trailblaze_lsp.workspace.sources import Sources
 
@@ -46,6 +46,9 @@ def _module(path: str, name: str, sources: Sources) -> tuple[str, list[str]]:
     except TranspileError as problem:
         raise UnsupportedError(f"{name}:{problem.line} has {problem}") from None
     resolved = {specifier: _resolve(path, name, specifier, sources) for specifier in specifiers}
+    for specifier, imported in imports.values():
+        if specifier and not _exports(resolved[specifier], imported, sources, set()):
+            raise DispatchError(f"{name} imports `{imported}`, which {specifier} does not export")
     links = {
         "loads": list(resolved.values()),
         "imports": {local: (resolved[s], n) for local, (s, n) in imports.items() if s},
@@ -58,6 +61,21 @@ def _module(path: str, name: str, sources: Sources) -> tuple[str, list[str]]:
     generator = f'function*(){{"use strict";yield{{{getters}}};{body}\n}}'
     code = f"({{...{json.dumps(links)},body(__imports){{with(__imports)return({generator})()}}}})"
     return code, list(resolved.values())
+
+
+def _exports(path: str, name: str, sources: Sources, seen: set[str]) -> bool:
+    """False only when it is certain. Types count, since they may be imported like values."""
+    if name in (NAMESPACE, "default") or not path.endswith((".ts", ".js", ".mjs")):
+        return True
+    try:
+        script = sources.script(path)
+        if name in script.exports or name in transpile(script.source).exports:
+            return True
+    except (TranspileError, UnreadableError):
+        return True
+    seen.add(path)
+    others = [sources.resolve_import(path, specifier) or SDK for specifier in script.star_exports]
+    return any(_exports(other, name, sources, seen) for other in others if other not in seen)
 
 
 def _resolve(path: str, name: str, specifier: str, sources: Sources) -> str:

@@ -18,6 +18,8 @@ class Scripts:
         self._engines: dict[tuple[str, str], Engine] = {}
 
     def run(self, tool: Implementation, arguments: Json, context: Json, bridge: Bridge) -> Result:
+        if tool.fault:
+            raise UnsupportedError(f"Trailblaze would not load `{tool.export}`: {tool.fault}")
         if tool.subprocess:
             raise UnsupportedError(
                 f"`{tool.export}` has `runtime: subprocess`, which this executor does not start"

@@ -20,7 +20,6 @@ _DECLARATIONS = frozenset(
 )
 _TYPE_SYNTAX = frozenset(
     (
-        "accessibility_modifier",
         "asserts_annotation",
         "implements_clause",
         "override_modifier",
@@ -59,6 +58,7 @@ _ENDED_BY_NEWLINE = frozenset(
     )
 )
 _REFERENCES = ("identifier", "shorthand_property_identifier")
+_COMMON_JS = re.compile(r"module\.exports\b|exports\.\w+\s*=")
 _DEFAULT = "__default"
 
 
@@ -113,11 +113,21 @@ class _Transpiler:
         kind = node.type
         if kind in _REFERENCES:
             self._used.add(text_of(node))
+        elif kind == "accessibility_modifier":
+            # On a class member it may be all that ends the line above.
+            self._replace(node, "" if node.parent and "parameter" in node.parent.type else ";")
+        elif kind == "type_assertion":
+            cast, *value = children(node)
+            self._replace(cast, "(")
+            self._edit(node.end_byte, node.end_byte, ")")
+            return value
         elif kind in _TYPE_SYNTAX:
             self._blank_type(node)
         elif _is_type_only(node) or kind == "hash_bang_line":
             # The semicolon keeps the statements on either side from running together.
             self._replace(node, ";")
+        elif kind == "assignment_expression" and _COMMON_JS.match(text_of(node)):
+            raise TranspileError("CommonJS exports", node)
         elif kind in _NOT_SUPPORTED:
             raise TranspileError(_NOT_SUPPORTED[kind], node)
         elif kind == "import_statement":
@@ -191,6 +201,12 @@ class _Transpiler:
                 self._stars += [specifier] * (not links)
             self._replace(node, ";")
             return []
+        if field(node, "value") and inner.type == "identifier":
+            # It may name a type, which is gone.
+            self._exports["default"] = Link(None, text_of(inner))
+            self._replace(node, ";")
+            self._used.add(text_of(inner))
+            return []
         if field(node, "value"):
             self._exports["default"] = Link(None, _DEFAULT)
             self._edit(node.start_byte, inner.start_byte, f"var {_DEFAULT}=")
@@ -204,27 +220,27 @@ class _Transpiler:
     def _enum(self, node: TsNode) -> list[TsNode]:
         """Each member becomes a statement on its own line, in a function that builds the enum."""
         name, body = text_of(field(node, "name")), field(node, "body") or node
-        self._edit(
-            node.start_byte, body.start_byte + 1, f"var {name}=(function({name}){{var __v=-1;"
+        self._edit(node.start_byte, body.start_byte + 1, f"var {name}=(function(__e){{var __v=-1;")
+        values = list(filter(None, (field(entry, "value") for entry in children(body))))
+        mentioned = set(
+            re.findall(r"[\w$]+", " ".join(text_of(v) for v in values if v.type != "string"))
         )
-        values = []
         for entry in children(body):
             key, value = field(entry, "name") or entry, field(entry, "value")
             quoted = json.dumps(key_name(key))
-            local = f"var {text_of(key)}=" if key.type == "property_identifier" else ""
-            assign = f"{local}{name}[{quoted}]=__v="
+            local = f"var {text_of(key)}=" if text_of(key) in mentioned else ""
+            assign = f"{local}__e[{quoted}]=__v="
             if value:
                 self._edit(entry.start_byte, value.start_byte, assign)
-                values.append(value)
             else:
                 self._replace(entry, f"{assign}__v+1")
             self._edit(
-                entry.end_byte, entry.end_byte, f';if(typeof __v==="number"){name}[__v]={quoted};'
+                entry.end_byte, entry.end_byte, f';if(typeof __v==="number")__e[__v]={quoted};'
             )
         for comma in body.children:
             if comma.type == ",":
                 self._replace(comma)
-        self._edit(body.end_byte - 1, body.end_byte, f"return {name}}})({name}||{{}});")
+        self._edit(body.end_byte - 1, body.end_byte, f"return __e}})({name}||={{}});")
         return values
 
     def _parameter_properties(self, constructor: TsNode) -> None:
