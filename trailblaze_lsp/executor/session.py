@@ -1,6 +1,7 @@
 """What lasts from one run of a trail's steps to the next: memory, script state and the page."""
 
 import importlib.util
+import sys
 import uuid
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -51,8 +52,7 @@ class Browsers:
     def open(self, headed: bool) -> "WebDriver":
         if importlib.util.find_spec("playwright") is None:
             raise UnsupportedError(
-                "web tools need the `web` extra; "
-                "in the environment of trailblaze-lsp, run `pip install playwright`"
+                f"web tools need the `web` extra; run `{sys.executable} -m pip install playwright`"
             )
         from trailblaze_lsp.executor.drivers.browser import Chromium
         from trailblaze_lsp.executor.drivers.web import WebDriver

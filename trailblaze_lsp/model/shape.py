@@ -92,7 +92,6 @@ class SchemaReader:
     def _fill(self, shape: Shape, schema: Json) -> Shape:
         shape.types = _types(schema)
         shape.role = schema.get("x-role", "")
-        shape.strict = schema.get("x-strict", False)
         shape.enum = tuple(schema["enum"]) if "enum" in schema else None
         if "const" in schema:
             shape.enum = (schema["const"],)

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -63,7 +64,7 @@ class Chromium:
         raise UnsupportedError(
             failure
             or "no browser was found; install Chrome, Chromium or Edge, "
-            "or run `python -m playwright install chromium`"
+            f"or run `{sys.executable} -m playwright install chromium`"
         )
 
     def _candidates(self) -> Iterator[dict[str, Any]]:
