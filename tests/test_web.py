@@ -181,7 +181,7 @@ def test_a_condition_does_not_judge_a_page_that_no_step_opened(run, condition):
 
 
 def test_a_stuck_page_does_not_hold_up_the_run(run):
-    html = "<button onclick='setTimeout(() => { for (;;); }, 200)'>Go</button>"
+    html = "<button onclick='setTimeout(() => { for (;;); }, 400)'>Go</button>"
     with closing(Worker()) as worker:
-        ran = on_page(run, html, OPEN + "- web_click: {ref: button}", using=worker)
-    assert ran.said[-1] == "Clicked `button`"
+        ran = on_page(run, html, f"{OPEN}- web_click: {{ref: button}}\n{IF_POPUP}", using=worker)
+    assert (ran.status, "froze" in ran.report.message) == ("unsupported", True)

@@ -11,19 +11,24 @@ from time import monotonic
 from playwright.sync_api import BrowserContext, Error, Page, Request
 
 from trailblaze_lsp.executor.assets import javascript
+from trailblaze_lsp.executor.drivers.watchdog import Watchdog
 
 _AFTER_ACTION = 0.5
 _DRAIN_CAP = 5.0
+_STUCK = 15.0
 _QUIET = 0.3
 _QUIET_CAP = 2.0
 _DRAINED_TYPES = ("document", "stylesheet", "script", "xhr", "fetch")
-_LOOK = """(_, question) => window[Symbol.for("trailblaze-lsp.look")]?.(question)
+_LOOK = """(question) => window[Symbol.for("trailblaze-lsp.look")]?.(question)
     ?? { owedMs: 0, busy: false, quietMs: 1e9 }"""
 
 
 class Settler:
-    def __init__(self, context: BrowserContext, current_page: Callable[[], Page]) -> None:
+    def __init__(
+        self, context: BrowserContext, current_page: Callable[[], Page], watchdog: Watchdog
+    ) -> None:
         self._page = current_page
+        self._watchdog = watchdog
         self._in_flight: set[Request] = set()
         self._made: list[Request] = []
         self._network_events = 0
@@ -77,7 +82,7 @@ class Settler:
         while monotonic() < horizon and not self._page().is_closed():
             events, page = self._network_events, self._page()
             # A navigation ends the evaluation, and then the new document is asked.
-            with suppress(Error):
+            with suppress(Error), self._watchdog.limit(_STUCK):
                 states = self._look(page, horizon, disturbed)
                 mutated = monotonic() - states[0]["quietMs"] / 1000
                 horizon += max(state["owedMs"] for state in states) / 1000
@@ -89,10 +94,10 @@ class Settler:
         return mutated
 
     def _look(self, page: Page, horizon: float, disturbed: bool) -> list[dict[str, float]]:
-        """Each frame's state. Through a locator, whose timeout covers a page that is stuck."""
+        """Each frame's state."""
         (saved, saved_at), self._saved = self._saved, (0.0, 0.0)
         return [
-            frame.locator(":root").evaluate(
+            frame.evaluate(
                 _LOOK,
                 {
                     "windowMs": (horizon - monotonic()) * 1000,
@@ -100,7 +105,6 @@ class Settler:
                     "savedMs": saved * 1000,
                     "savedAgoMs": (monotonic() - saved_at) * 1000,
                 },
-                timeout=_DRAIN_CAP * 1000,
             )
             for frame in page.frames
             if frame.url or frame is page.main_frame

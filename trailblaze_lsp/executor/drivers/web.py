@@ -12,6 +12,7 @@ from playwright.sync_api import BrowserContext, Error, Page, expect
 from trailblaze_lsp.executor.assets import javascript
 from trailblaze_lsp.executor.drivers.locators import BLANK_PAGE, describe, find_element, read_lines
 from trailblaze_lsp.executor.drivers.settle import Settler
+from trailblaze_lsp.executor.drivers.watchdog import Watchdog
 from trailblaze_lsp.executor.outcome import FailedError, Success, UnsupportedError
 from trailblaze_lsp.screen import aria
 from trailblaze_lsp.screen.tree import ScreenNode
@@ -19,6 +20,8 @@ from trailblaze_lsp.syntax.nodes import Json
 
 _SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*://")
 _ASSERTION_MS = 5000
+# Longer than all of a call's own timeouts together.
+_STUCK_SECONDS = 90
 # Playwright's own explanation, from its call log. The other lines quote the page and the input.
 _REASON = re.compile(r"element is (?:not \w+|outside of the viewport)|intercepts pointer events")
 
@@ -29,7 +32,9 @@ class WebDriver:
         in_ci = "CI" in os.environ
         context.set_default_timeout(45_000 if in_ci else 30_000)
         context.set_default_navigation_timeout(60_000 if in_ci else 30_000)
-        self.settler = Settler(context, lambda: self._page)
+        assert context.browser is not None
+        self._watchdog = Watchdog(context.browser)
+        self.settler = Settler(context, lambda: self._page, self._watchdog)
         self._first_page = context.new_page()
         self._crashed = False
         self._first_page.on("crash", self._note_crash)
@@ -97,11 +102,12 @@ class WebDriver:
     def _failing_as(self, what: str) -> Iterator[None]:
         """A dead browser says nothing about the app, so it must not read as a failure."""
         try:
-            yield
+            with self._watchdog.limit(_STUCK_SECONDS):
+                yield
         except (Error, FailedError) as problem:
             if not self.is_alive:
                 raise UnsupportedError(
-                    "the browser closed or crashed; the next run starts a new one"
+                    "the browser closed, crashed or froze; the next run starts a new one"
                 ) from None
             if isinstance(problem, FailedError):
                 raise
