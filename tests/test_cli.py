@@ -166,3 +166,10 @@ def test_interrupting_a_run_ends_its_commands(files):
         pids = eventually(lambda: read_pids(files.root / "pids"))
         process.send_signal(signal.SIGINT)
     assert (process.returncode, [is_gone(pid) for pid in pids]) == (130, [True, True])
+
+
+def test_check_knows_the_workspaces_nested_in_the_trails_own(files):
+    nested = (SHOP + tool("go", "")).replace("--- trailmaps", "--- sample/trails/config/trailmaps")
+    files.add(SHOP, nested, trail("- go: {}"))
+    done = cli("check", "a.trail.yaml", cwd=files.root)
+    assert (done.returncode, "workspace sample has it" in done.stdout) == (0, True)

@@ -13,6 +13,7 @@ from trailblaze_lsp.syntax.nodes import Json
 from trailblaze_lsp.text.findings import Code, Finding, Severity
 from trailblaze_lsp.text.lines import LineIndex
 from trailblaze_lsp.text.wording import counted
+from trailblaze_lsp.workspace.discovery import Workspace, config_dirs_under
 from trailblaze_lsp.workspace.project import Project
 
 
@@ -20,8 +21,15 @@ def main(options: Namespace) -> int:
     project = Project()
     paths = _collect(options.paths or ["."], project)
     checker, rows = Checker(project), list[dict[str, Json]]()
+    searched: set[Workspace] = set()
     for path in paths:
-        if findings := checker.findings(path):
+        findings, workspace = checker.findings(path), project.locate(path).workspace
+        if workspace and workspace not in searched and any(map(_is_missing_tool, findings)):
+            # An editor searches its folder for other workspaces; here that waits until it matters.
+            searched.add(workspace)
+            project.add_neighbours(config_dirs_under(workspace.root))
+            findings = checker.findings(path)
+        if findings:
             readable = findings[0].code is not Code.UNREADABLE_FILE
             lines = LineIndex(project.files.read(path) if readable else "")
             rows += [_row(path, finding, lines) for finding in findings]
@@ -36,6 +44,10 @@ def main(options: Namespace) -> int:
         print(f"Checked {counted(len(paths), 'file')}: {', '.join(totals)}.")
     failing = counts[Severity.ERROR] or (options.strict and counts[Severity.WARNING])
     return exits.FAILED if failing else exits.PASSED
+
+
+def _is_missing_tool(finding: Finding) -> bool:
+    return finding.code is Code.UNKNOWN_TOOL and finding.severity is Severity.ERROR
 
 
 def _collect(arguments: list[str], project: Project) -> list[str]:

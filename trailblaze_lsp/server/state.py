@@ -89,12 +89,7 @@ class Server(LanguageServer):
 
         def scan() -> None:
             roots = filter(None, map(path_of, uris))
-            found = [
-                f
-                for root in roots
-                for f, _ in discovery.walk_tree(root)
-                if discovery.is_config_dir(f)
-            ]
+            found = [folder for root in roots for folder in discovery.config_dirs_under(root)]
             self.from_thread(lambda: self._add_neighbours(found))
 
         threading.Thread(target=scan, daemon=True).start()

@@ -62,6 +62,10 @@ def is_config_dir(folder: str) -> bool:
     return folder.endswith(tuple(os.sep + layout for layout in _LAYOUTS))
 
 
+def config_dirs_under(root: str) -> list[str]:
+    return [folder for folder, _ in walk_tree(root) if is_config_dir(folder)]
+
+
 def is_trail_name(name: str) -> bool:
     return name.endswith(".trail.yaml") or name in _TRAIL_NAMES
 
