@@ -1,13 +1,14 @@
 """Device classifiers: which slot a device replays, and which drivers can reach a slot."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
 from trailblaze_lsp.catalog import drivers
 from trailblaze_lsp.catalog.drivers import DEFAULT_DRIVERS, SCRIPTLESS, Drivers
 from trailblaze_lsp.catalog.framework import DRIVER_BY_NAME
-from trailblaze_lsp.model.steps import ALL_DEVICES, Step
+from trailblaze_lsp.model.steps import ALL_DEVICES
+from trailblaze_lsp.model.trail import PlacedStep, Trail
 from trailblaze_lsp.syntax.nodes import Json
 
 _IMPLIED_PLATFORMS = {
@@ -103,9 +104,10 @@ def drivers_of_slot(slot: str, siblings: tuple[str, ...], declared: DeclaredDevi
     return frozenset().union(*(drivers_of(device, declared) for device in users or [slot]))
 
 
-def recorded_devices(steps: Iterable[Step], declared: DeclaredDevices) -> list[str]:
+def recorded_devices(trail: Trail) -> list[str]:
     """The distinct devices of a trail. `android` adds none beside `android-phone`."""
-    keys = [*(slot for step in steps for slot in step.slots), *(key for key, _ in declared.pins)]
+    keys = [slot for placed in trail.steps for slot in placed.step.slots]
+    keys += [key for key, _ in declared_devices(trail.config).pins]
     devices = {lineage(key)[0]: key for key in keys if key != ALL_DEVICES}
     return [
         key
@@ -114,12 +116,12 @@ def recorded_devices(steps: Iterable[Step], declared: DeclaredDevices) -> list[s
     ]
 
 
-def device_choices(chosen: list[Step], every: list[Step], declared: DeclaredDevices) -> list[str]:
+def device_choices(trail: Trail, chosen: list[PlacedStep]) -> list[str]:
     """The devices that replay the chosen steps differently; one if there is nothing to choose."""
-    devices = sorted(recorded_devices(every, declared), key=lambda d: platform_of(d) != "web")
+    devices = sorted(recorded_devices(trail), key=lambda d: platform_of(d) != "web")
     by_slots: dict[tuple[str | None, ...], str] = {}
     for device in devices:
-        slots = tuple(closest_key(device, step.slots) for step in chosen)
+        slots = tuple(closest_key(device, placed.step.slots) for placed in chosen)
         if any(slots):
             by_slots.setdefault(slots, device)
     return sorted(by_slots.values()) or devices[:1] or [_WHEN_ANY_WILL_DO]

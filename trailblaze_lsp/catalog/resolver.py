@@ -85,6 +85,11 @@ class Catalog:
         tools = filter(None, map(self.resolve, sorted(names - {_AGENT_PLUMBING})))
         return [t for t in tools if t.surfaced and not t.removed and drivers.fits(t, driver)]
 
+    def drivers_for(self, tools: list[Tool]) -> Drivers:
+        """The drivers that the tools claim, narrowed to this trailmap's if it has any."""
+        claimed = drivers.claimed_by(tools)
+        return claimed & self.drivers or claimed
+
     def sections_of(self, driver: str) -> list[Section]:
         return [section for section in self.sections if driver in section.drivers]
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 import trailblaze_lsp
-from trailblaze_lsp.executor.messages import Event, Report, Request, Status
+from trailblaze_lsp.executor.messages import CANCELLED, Event, Report, Request, Status
 
 # `-P` keeps the working directory, and so a workspace's own `yaml.py`, off the import path.
 _COMMAND = (
@@ -43,7 +43,7 @@ class Worker:
             self._process.stdin.flush()
         while not isinstance(message := self._receive(), Report):
             on_event(message)
-        return Report(Status.CANCELLED, "the run was cancelled") if self._stopped else message
+        return CANCELLED if self._stopped else message
 
     def stop(self) -> None:
         """Returns at once; the worker ends its browser and commands, and exits."""

@@ -34,7 +34,7 @@ def fill_load_tokens(text: str, cwd: str, masker: Masker) -> Loaded:
         if value is None or name in deferred:
             continue
         if name != "CWD":
-            masker.add(value, f"{{{{{name}}}}}")
+            masker.add_named(name, value)
         filled += text[position : token.start()] + value
         moves.append((Span(len(filled) - len(value), len(filled)), Span(*token.span())))
         position = token.end()

@@ -27,6 +27,10 @@ class Masker:
             for part in (text, *(line for line in lines if len(line) >= _SHORTEST_LINE)):
                 self._stand_ins.setdefault(part, stand_in)
 
+    def add_named(self, name: str, secret: str) -> None:
+        """Shows the value as its token, `{{name}}`."""
+        self.add(secret, "{{" + name + "}}")
+
     def clear(self) -> None:
         self._stand_ins.clear()
 

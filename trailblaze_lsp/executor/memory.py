@@ -32,7 +32,7 @@ class Memory:
         self._values[key] = value
         if secret or key in self._secret_keys:
             self._secret_keys.add(key)
-            self._masker.add(value, f"{{{{{key}}}}}")
+            self._masker.add_named(key, value)
 
     def delete(self, key: str) -> None:
         self._values.pop(key, None)

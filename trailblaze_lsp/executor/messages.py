@@ -90,3 +90,6 @@ class Report:
     result: Json = None
     # True when the request itself was wrong, so nothing ran.
     misuse: bool = False
+
+
+CANCELLED = Report(Status.CANCELLED, "the run was cancelled")

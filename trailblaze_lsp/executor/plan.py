@@ -33,14 +33,13 @@ def select_steps(trail: Trail, request: TrailRequest) -> list[PlacedStep]:
 
 
 def choose_device(trail: Trail, chosen: list[PlacedStep], wanted: str | None) -> Device:
-    every, declared = (
-        [placed.step for placed in trail.steps],
+    declared, choices = (
         devices.declared_devices(trail.config),
+        devices.device_choices(trail, chosen),
     )
-    choices = devices.device_choices([placed.step for placed in chosen], every, declared)
     if wanted:
-        recorded = devices.recorded_devices(every, declared)
-        known = {*recorded, ALL_DEVICES, *(slot for step in every for slot in step.slots)}
+        slots = (slot for placed in trail.steps for slot in placed.step.slots)
+        known = {*devices.recorded_devices(trail), ALL_DEVICES, *slots}
         classifier = classifier_of(wanted, known)
         # A real `android` device would report itself as the `android-phone` that was recorded.
         choices = [c for c in choices if classifier in devices.lineage(c)] or [classifier]

@@ -36,7 +36,7 @@ class Executor:
         self._reporter = Reporter(send)
         self._browsers = Browsers(scratch)
         self._session: Session | None = None
-        self._session_key: object = None
+        self._session_device: Device | None = None
         self._last_trail: str | None = None
 
     def run(self, request: Request) -> Report:
@@ -44,9 +44,9 @@ class Executor:
         if trail is None or trail != self._last_trail:
             # One trail's short values would garble the logs of the next.
             self._reporter.masker.clear()
-            self._session_key, self._last_trail = None, trail
+            self._session_device, self._last_trail = None, trail
         for key, value in request.secrets.items():
-            self._reporter.masker.add(value, f"{{{{{key}}}}}")
+            self._reporter.masker.add_named(key, value)
         try:
             os.chdir(request.cwd)
             self._project.refresh()
@@ -97,9 +97,7 @@ class Executor:
         is_whole = request.first is None and request.last is None
         if is_whole and (reason := _skip_reason(trail, device)):
             return Report(Status.SKIPPED, reason, device.classifier)
-        session = self._open_session(
-            request, catalog, None if is_whole else (request.path, device), trail
-        )
+        session = self._open_session(request, catalog, None if is_whole else device, trail)
         dispatcher = Dispatcher(
             session,
             catalog,
@@ -140,12 +138,8 @@ class Executor:
                 and f"`{request.name}` is a tool of `{owners[0]}`; pass `--target {owners[0]}`"
             )
             raise MisuseError(elsewhere or catalog.explain_missing(request.name))
-        claimed = drivers.claimed_by([tool])
-        fitting = [
-            p
-            for p, driver in drivers.DEFAULT_DRIVERS.items()
-            if driver in (claimed & catalog.drivers or claimed)
-        ]
+        possible = catalog.drivers_for([tool])
+        fitting = [p for p, driver in drivers.DEFAULT_DRIVERS.items() if driver in possible]
         fallback = "web" if "web" in fitting or not fitting else fitting[0]
         device = device_for(
             plan.classifier_of(request.device or fallback, set()), DeclaredDevices()
@@ -160,18 +154,18 @@ class Executor:
         return Report(Status.PASSED, message or "", device.classifier, result=structured)
 
     def _open_session(
-        self, request: Request, catalog: Catalog, key: object, trail: Trail
+        self, request: Request, catalog: Catalog, device: Device | None, trail: Trail
     ) -> Session:
-        """Runs with equal keys share a session; None always gets a fresh one."""
+        """Runs of one trail on one device share a session; None always gets a fresh one."""
         if catalog.fault:
             raise UnsupportedError(f"Trailblaze would not load `{catalog.id}`: {catalog.fault}")
-        if self._session is None or key is None or key != self._session_key:
+        if self._session is None or device is None or device != self._session_device:
             if self._session:
                 self._session.close()
             self._session = Session(
                 self._project.sources, self._reporter, self._browsers, request.headed
             )
-        session, self._session_key = self._session, key
+        session, self._session_device = self._session, device
         session.drop_dead_browser()
         session.seed_memory(trail.config.get("memory") or {})
         for name, value in (request.memory | request.secrets).items():

@@ -17,6 +17,4 @@ def step_at(trail: Trail, line_start: int, line_end: int) -> PlacedStep | None:
 
 def devices_for(trail: Trail, number: int) -> list[str]:
     """More than one only if the author has to choose."""
-    every = [placed.step for placed in trail.steps]
-    chosen = [placed.step for placed in trail.steps if placed.number == number]
-    return devices.device_choices(chosen, every, devices.declared_devices(trail.config))
+    return devices.device_choices(trail, [p for p in trail.steps if p.number == number])

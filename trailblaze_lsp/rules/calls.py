@@ -56,13 +56,7 @@ def _wrong_place(call: Call, tool: Tool, here: Drivers) -> Iterator[Finding]:
         # The enclosing `runIf` is the fault.
         return
     if call.conditional:
-        name = (
-            "Compose"
-            if here == {"compose"}
-            else "Revyl"
-            if "compose" not in here
-            else "Compose or Revyl"
-        )
+        name = " or ".join(sorted({"Compose" if d == "compose" else "Revyl" for d in here}))
         message = f"`runIf` does not run on {name}; record the calls of one branch here"
         yield error(call.key.span, Code.RUNIF_DRIVER, message)
         return

@@ -4,7 +4,7 @@ import os
 from functools import partial
 from typing import NamedTuple
 
-from trailblaze_lsp.catalog import devices, drivers
+from trailblaze_lsp.catalog import devices
 from trailblaze_lsp.catalog.devices import DeclaredDevices
 from trailblaze_lsp.catalog.resolver import Catalog
 from trailblaze_lsp.model.script_context import literal_run_ifs
@@ -90,8 +90,7 @@ class Checker:
             doubt = (
                 "a library also gets the tools of the target that runs it" if is_library else None
             )
-            claimed = drivers.claimed_by(catalog.trailmap.tools_in(path))
-            here = claimed & catalog.drivers or claimed
+            here = catalog.drivers_for(catalog.trailmap.tools_in(path))
             scope = Scope((catalog,), here, partial(self._doubt, catalog, doubt))
             findings += check_calls(calls, scope, scripted=True)
         return findings

@@ -11,14 +11,20 @@ from lsprotocol.types import MessageType
 
 from trailblaze_lsp.executor.client import Worker
 from trailblaze_lsp.executor.log_lines import log_line, printable
-from trailblaze_lsp.executor.messages import CallStarted, Event, Report, Status, TrailRequest
+from trailblaze_lsp.executor.messages import (
+    CANCELLED,
+    CallStarted,
+    Event,
+    Report,
+    Status,
+    TrailRequest,
+)
 from trailblaze_lsp.ide import runnable
 from trailblaze_lsp.server.documents import Document
 from trailblaze_lsp.server.progress import Progress
 from trailblaze_lsp.server.state import Server
 from trailblaze_lsp.text.findings import Code, Finding, Severity
 
-_CANCELLED = Report(Status.CANCELLED, "the run was cancelled")
 _MARKS = {
     Status.FAILED: (Code.RUN_FAILED, Severity.ERROR),
     Status.UNSUPPORTED: (Code.RUN_UNSUPPORTED, Severity.WARNING),
@@ -48,7 +54,7 @@ class Runs:
         assert task is not None
         self._running[document.uri] = task
         name = f"Step {number}" if number else "The trailhead"
-        progress, report, version = Progress(self._server, token), _CANCELLED, document.version
+        progress, report, version = Progress(self._server, token), CANCELLED, document.version
         try:
             if device := device or await self._choose_device(path, number):
                 await progress.begin(f"{name} on {device}", task.cancel)
