@@ -148,3 +148,5 @@ async def test_a_step_that_cannot_start_has_not_failed(files):
     async with start_editor(files.root) as editor:
         result = await editor.run_step(editor.open(files.path("a.trail.yaml")), "Do it")
         assert (result["status"], "`default`" in result["message"]) == ("unsupported", True)
+        (progress,) = editor.client.progress_reports.values()
+        assert progress[-1].message == "unsupported"

@@ -65,9 +65,6 @@ class Runs:
         finally:
             del self._running[document.uri]
             progress.end(report.status)
-        if report.misuse:
-            # Nothing ran, so nothing failed.
-            report = replace(report, status=Status.UNSUPPORTED)
         self._announce(name, report)
         if (
             report.span
@@ -130,10 +127,12 @@ class Runs:
             self._server.from_thread(partial(self._show, event, progress))
 
         try:
-            return await asyncio.to_thread(worker.run, request, on_event)
+            report = await asyncio.to_thread(worker.run, request, on_event)
         except asyncio.CancelledError:
             self._discard_worker(document.uri)
             raise
+        # Nothing ran, so nothing failed.
+        return replace(report, status=Status.UNSUPPORTED) if report.misuse else report
 
     def _discard_worker(self, uri: str) -> None:
         if worker := self._workers.pop(uri, None):
