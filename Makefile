@@ -2,13 +2,22 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: setup demo test lint bench
+PROGRAMS := tests/programs/node_modules/.installed
+
+.PHONY: setup programs demo test lint bench
 
 setup: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
 	"$(BIN)/python" -m pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	touch $@
+
+# The programs from npm that some tests run. Those tests skip without them.
+programs: $(PROGRAMS)
+
+$(PROGRAMS): tests/programs/package.json
+	cd tests/programs && npm install --silent --no-audit --no-fund --no-package-lock
 	touch $@
 
 demo: setup

@@ -20,6 +20,7 @@ def derive(source: dict[str, Any]) -> str:
         "definitions": {name: _schema(schema) for name, schema in source["$defs"].items()},
         "toolsets": {
             t["id"]: {
+                "description": t["summary"],
                 "tools": t["tools"],
                 "drivers": t["drivers"],
                 "always_enabled": t["alwaysEnabled"],
@@ -32,9 +33,15 @@ def derive(source: dict[str, Any]) -> str:
         }
         | {t["id"]: {"target": {"platforms": t["platforms"]}} for t in source["targets"]},
         "drivers": {
-            d["key"]: {"name": d["enumName"], "platform": d["platform"]} for d in source["drivers"]
+            d["key"]: {
+                "name": d["enumName"],
+                "platform": d["platform"],
+                "retired": d["retiredAfterJuly"],
+            }
+            for d in source["drivers"]
         },
         "aliases": source["driverAliases"],
+        "dialects": {d["key"]: d["platforms"] for d in source["selectorDialects"]},
     }
     blocks = [
         f'"{name}":{{\n' + ",\n".join(f'"{k}":{_compact(v)}' for k, v in entries.items()) + "\n}"
@@ -49,6 +56,8 @@ def _tool(tool: dict[str, Any]) -> dict[str, Any]:
         "owner": tool["trailmap"],
         "scripted": tool["implementation"] == "typescript",
         "platforms": tool["platforms"],
+        "drivers": [] if tool["driversFrom"] == "inferred" else tool["drivers"],
+        "recordable": tool["recordable"],
         "surfaced": tool["surfacedToAgent"],
         "sensitive": tool["sensitive"],
         "input": _schema(tool["input"]),

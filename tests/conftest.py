@@ -77,6 +77,15 @@ def git():
 
 
 @pytest.fixture(scope="session")
+def node_modules():
+    """What `make programs` installs."""
+    folder = REPOSITORY / "tests/programs/node_modules"
+    if not (folder / ".installed").exists():
+        lacks_program("run `make programs`, which needs npm")
+    return folder
+
+
+@pytest.fixture(scope="session")
 def shared():
     folder = REPOSITORY.parent / "shared"
     if not (folder / "upstream").is_dir():

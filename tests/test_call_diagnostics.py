@@ -126,9 +126,7 @@ def test_an_unknown_tool_is_a_warning_while_a_manifest_is_broken(files):
 def test_a_tool_of_a_namesake_in_another_workspace_is_a_warning(files):
     other = (SHOP + PING).replace("--- trailmaps", "--- sample/trails/config/trailmaps")
     files.add(SHOP, other, trail("- shop_ping: {}"))
-    project = Project()
-    project.add_neighbours([str(files.root / "sample/trails/config")])
-    (finding,) = Checker(project).findings(str(files.path("a.trail.yaml")))
+    (finding,) = Checker(Project()).findings(str(files.path("a.trail.yaml")))
     assert (finding.severity, "workspace sample" in finding.message) == ("warning", True)
 
 

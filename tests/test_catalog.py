@@ -111,7 +111,7 @@ def test_class_tools_add_to_the_framework_and_override_it(files):
         class: com.example.Seed
         --- trailmaps/shop/tools/old.tool.yaml
         id: old
-        tools: [dumpMemory: {}]
+        «tools»: [dumpMemory: {}]
         --- trails/config/tools/click.tool.yaml
         id: web_click
         class: com.example.Click
@@ -123,7 +123,7 @@ def test_class_tools_add_to_the_framework_and_override_it(files):
         """,
         trail("- seed: {any: 1}\n- web_click: {x: 1}\n- inline: {}\n- referenced: {}\n- «old»: {}"),
     )
-    check_findings(files, "error unknown-tool: no longer loads")
+    check_findings(files, "error unknown-key", "error unknown-tool: no longer loads")
     assert "com.example.Click" in catalog_of(files).resolve("web_click").description
     assert offered(files)["seed"] is False
     assert "inline" in toolbox(files) - toolbox(files, ANDROID)
@@ -162,7 +162,7 @@ def test_the_nearest_workspace_wins_whatever_its_layout(files):
     calls = "- {}shop_outer{}:\n- {}shop_inner{}:"
     files.add(SHOP, tool("shop_outer", ""), inner, trail(calls.format("", "", "«", "»")))
     files.add(trail(calls.format("«", "»", "", "")).replace("a.trail", "app/flows/a.trail"))
-    check_findings(files, "error unknown-tool: shop_inner", "error unknown-tool: shop_outer")
+    check_findings(files, "warning unknown-tool: shop_inner", "warning unknown-tool: shop_outer")
 
 
 def test_the_environment_can_name_the_config_folder(files, monkeypatch):

@@ -1,7 +1,8 @@
 """Workspaces written as one string.
 
 `--- path` starts a file, `$0` is the cursor and `«…»` wraps an expected span. A path that starts
-with `trailmaps/` or is `trailblaze.yaml` goes under `trails/config/`.
+with `trailmaps/` or is `trailblaze.yaml` goes under `trails/config/`, where a trailmap brings a
+blank `trailblaze.yaml` with it.
 """
 
 import re
@@ -52,6 +53,8 @@ class Fixture:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(text.encode())
         self.texts[str(path)] = text
+        if name.startswith("trailmaps/"):
+            self.path("trailblaze.yaml").open("a").close()
         return path
 
 

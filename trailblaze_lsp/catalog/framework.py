@@ -18,6 +18,8 @@ _SCHEMAS = SchemaReader(_DATA["definitions"])
 
 PLATFORM_OF_DRIVER: dict[str, str] = {key: d["platform"] for key, d in _DATA["drivers"].items()}
 DRIVER_BY_NAME: dict[str, str] = {d["name"]: key for key, d in _DATA["drivers"].items()}
+RETIRED_DRIVERS = frozenset(key for key, d in _DATA["drivers"].items() if d["retired"])
+DIALECT_PLATFORMS: dict[str, list[str]] = _DATA["dialects"]
 DRIVER_ALIASES: dict[str, list[str]] = _DATA["aliases"]
 
 
@@ -54,6 +56,8 @@ def _tool(name: str, entry: Json) -> Tool:
         scripted=entry["scripted"],
         bundled=True,
         platforms=frozenset(entry["platforms"]),
+        usual_drivers=frozenset(entry["drivers"]),
+        recordable=entry["recordable"],
         surfaced=entry["surfaced"],
         sensitive=frozenset(entry["sensitive"]),
         deprecated=entry.get("deprecated", False),

@@ -13,7 +13,6 @@ from trailblaze_lsp.syntax.nodes import Json
 from trailblaze_lsp.text.findings import Code, Finding, Severity
 from trailblaze_lsp.text.lines import LineIndex
 from trailblaze_lsp.text.wording import counted
-from trailblaze_lsp.workspace.discovery import Workspace, config_dirs_under
 from trailblaze_lsp.workspace.project import Project
 
 
@@ -21,14 +20,8 @@ def main(options: Namespace) -> int:
     project = Project()
     paths = _collect(options.paths or ["."], project)
     checker, rows = Checker(project), list[dict[str, Json]]()
-    searched: set[Workspace] = set()
     for path in paths:
-        findings, workspace = checker.findings(path), project.locate(path).workspace
-        if workspace and workspace not in searched and any(map(_is_missing_tool, findings)):
-            # An editor searches its folder for other workspaces; here that waits until it matters.
-            searched.add(workspace)
-            project.add_neighbours(config_dirs_under(workspace.root))
-            findings = checker.findings(path)
+        findings = checker.findings(path)
         if findings:
             readable = findings[0].code is not Code.UNREADABLE_FILE
             lines = LineIndex(project.files.read(path) if readable else "")
@@ -46,16 +39,12 @@ def main(options: Namespace) -> int:
     return exits.FAILED if failing else exits.PASSED
 
 
-def _is_missing_tool(finding: Finding) -> bool:
-    return finding.code is Code.UNKNOWN_TOOL and finding.severity is Severity.ERROR
-
-
 def _collect(arguments: list[str], project: Project) -> list[str]:
     paths: dict[str, None] = {}
     for argument in arguments:
         ours = [
             p
-            for p in files_at(argument)
+            for p in files_at(argument, project.trees)
             if p.endswith((".yaml", ".ts", ".js")) and project.locate(p).kind
         ]
         if not ours and os.path.isfile(argument):
@@ -64,7 +53,6 @@ def _collect(arguments: list[str], project: Project) -> list[str]:
                 file=sys.stderr,
             )
         paths |= dict.fromkeys(ours)
-    project.add_neighbours(project.config_dirs())
     return list(paths)
 
 

@@ -9,6 +9,7 @@ import sys
 
 from trailblaze_lsp import __version__
 from trailblaze_lsp.cli import exits
+from trailblaze_lsp.cli.run_options import add_run_options
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -43,10 +44,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
 
     def command(name: str, summary: str) -> argparse.ArgumentParser:
-        added = commands.add_parser(name, help=summary, description=summary)
-        if name != "serve":
-            added.add_argument("--format", choices=("text", "json"), default="text")
-        return added
+        return commands.add_parser(name, help=summary, description=summary)
 
     for server in (
         parser,
@@ -59,48 +57,21 @@ def _parser() -> argparse.ArgumentParser:
 
     check = command("check", "report what an editor would show for these files and folders")
     check.add_argument("paths", nargs="*", metavar="PATH", help="default: the working directory")
+    check.add_argument("--format", choices=("text", "json"), default="text")
     check.add_argument("--strict", action="store_true", help="fail on warnings too")
 
     toolbox = command("toolbox", "list the tools that Trailblaze's agent sees")
     toolbox.add_argument(
         "-d", "--device", required=True, metavar="PLATFORM", help="android, ios, web or desktop"
     )
+    toolbox.add_argument("--format", choices=("text", "json"), default="text")
     toolbox.add_argument("--target", metavar="ID", help="default: the workspace's default target")
     toolbox.add_argument(
         "--search", metavar="TEXT", help="only tools whose name or description has this"
     )
 
-    run = command("run", "replay trails, or some of their steps")
-    run.add_argument("trails", nargs="+", metavar="TRAIL", help="a trail file, or a folder of them")
-    run.add_argument("--step", type=int, metavar="N", help="only this step; the trailhead is 0")
-    run.add_argument("--from", type=int, metavar="N", dest="first", help="start at this step")
-    run.add_argument("--to", type=int, metavar="N", dest="last", help="stop after this step")
-    run.add_argument(
-        "--arg",
-        action="append",
-        default=[],
-        metavar="K=V",
-        help="a value for one of the trail's args",
+    add_run_options(
+        command("run", "replay trails, or some of their steps"),
+        command("tool", "run one tool and print its result"),
     )
-
-    tool = command("tool", "run one tool and print its result")
-    tool.add_argument("name", metavar="NAME")
-    tool.add_argument(
-        "--args", default="{}", metavar="JSON", help="its arguments, as a JSON object"
-    )
-    tool.add_argument("--target", metavar="ID", help="default: the workspace's default target")
-
-    for runner in (run, tool):
-        runner.add_argument("-d", "--device", help="a classifier, such as web or android-phone")
-        runner.add_argument(
-            "--memory", action="append", default=[], metavar="K=V", help="store a value first"
-        )
-        runner.add_argument(
-            "--secret",
-            action="append",
-            default=[],
-            metavar="K[=V]",
-            help="store a value that is never shown; without V, read the environment variable K",
-        )
-        runner.add_argument("--headed", action="store_true", help="show the browser")
     return parser

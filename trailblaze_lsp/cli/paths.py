@@ -3,15 +3,15 @@
 import os
 
 from trailblaze_lsp.cli.exits import UsageError
-from trailblaze_lsp.workspace import discovery
 from trailblaze_lsp.workspace.files import normalise
+from trailblaze_lsp.workspace.trees import Trees
 
 
-def files_at(argument: str) -> list[str]:
+def files_at(argument: str, trees: Trees | None = None) -> list[str]:
     """The file itself, or the files under a folder."""
     path = normalise(argument)
     if os.path.isdir(path):
-        return [file for _, files in discovery.walk_tree(path) for file in files]
+        return (trees or Trees()).files_under(path)
     if not os.path.exists(path):
         raise UsageError(f"there is no file or folder {argument}")
     return [path]

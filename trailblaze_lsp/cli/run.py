@@ -13,7 +13,7 @@ from trailblaze_lsp.executor.client import Worker
 from trailblaze_lsp.executor.log_lines import log_line, printable
 from trailblaze_lsp.executor.messages import Event, Report, Status, StepStarted, TrailRequest
 from trailblaze_lsp.syntax.nodes import Json
-from trailblaze_lsp.workspace import discovery
+from trailblaze_lsp.workspace import kinds
 
 
 def main(options: Namespace) -> int:
@@ -54,9 +54,7 @@ def main(options: Namespace) -> int:
 def _trails_at(argument: str) -> list[str]:
     paths = files_at(argument)
     if os.path.isdir(argument):
-        paths = [
-            path for path in paths if discovery.locate(path, None)[0] is discovery.FileKind.TRAIL
-        ]
+        paths = [path for path in paths if kinds.locate(path, None)[0] is kinds.FileKind.TRAIL]
     if not paths:
         raise exits.UsageError(f"there are no trails in {argument}")
     return paths

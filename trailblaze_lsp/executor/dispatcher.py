@@ -148,7 +148,9 @@ class Dispatcher:
         return f"is not among the framework tools that run here: {', '.join(_RUNS_HERE)}"
 
     def _arguments(self, call: Call, tool: Tool, dispatched: bool) -> dict[str, Json]:
-        values, findings, starts = read_arguments(call, tool, dispatched=dispatched, running=True)
+        values, findings, starts, _ = read_arguments(
+            call, tool, dispatched=dispatched, running=True
+        )
         if refusal := first_error(findings):
             raise (FailedError if starts else DispatchError)(refusal.message, refusal.span)
         filled: dict[str, Json] = self._session.memory.fill(values)

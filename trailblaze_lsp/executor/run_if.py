@@ -45,7 +45,7 @@ def _read_whole_tree(call: Call, memory: Memory) -> Conditional | None:
 
 def _holds(conditional: Conditional, dispatch: Dispatch, capture: Callable[[], ScreenNode]) -> bool:
     if conditional.selector:
-        selector, findings, _ = read_selector(
+        selector, findings, *_ = read_selector(
             *conditional.selector, framework.selector_shape(), running=True
         )
         if refusal := first_error(findings):

@@ -34,7 +34,7 @@ def type_text(shape: Shape, *, expand: bool = False, depth: int = 0) -> str:
     if (
         shape.name
         and not expand
-        and (shape.properties or shape.options or shape.role or depth > _MAX_DEPTH)
+        and (shape.properties or shape.options or shape.role == TOOL_CALL or depth > _MAX_DEPTH)
     ):
         return shape.name
     if shape.options:
@@ -77,7 +77,7 @@ def arguments_snippet(shape: Shape) -> str:
     """An object literal with a tab stop for each argument that the tool cannot do without."""
     stops = count(1)
     if entries := [
-        entry_snippet(name, shape.properties[name].shape, stops) for name in _needed(shape)
+        entry_snippet(name, shape.properties[name].shape, stops) for name in shape.needed()
     ]:
         return f"{{ {', '.join(entries)} }}"
     return "{$1}" if shape.all_properties() else "{}"
@@ -99,15 +99,6 @@ def _value_snippet(shape: Shape, stops: Iterator[int]) -> str:
     return (
         f'"${stop}"' if kinds == ["string"] else f"[${stop}]" if kinds == ["array"] else f"${stop}"
     )
-
-
-def _needed(shape: Shape) -> list[str]:
-    """The required keys, and the first way to meet each need that holds by default."""
-    names = list(shape.required)
-    for need in shape.needs:
-        if need.when is None or shape.properties[need.when[0]].default == as_literal(need.when[1]):
-            names += need.groups[0]
-    return [name for name in dict.fromkeys(names) if name in shape.properties]
 
 
 def _kind_text(kind: str, shape: Shape, depth: int) -> str:

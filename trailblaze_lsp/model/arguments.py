@@ -1,16 +1,19 @@
 """What Trailblaze makes of a call's arguments, and how much each mismatch matters there."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from trailblaze_lsp.model.calls import Call, stray_key_message
 from trailblaze_lsp.model.decoder import ANY_TOKEN, Decoder, Fault, Mismatch
+from trailblaze_lsp.model.roles import Mention
 from trailblaze_lsp.model.scalars import Reader
 from trailblaze_lsp.model.shape import Shape
 from trailblaze_lsp.model.tool import Tool
 from trailblaze_lsp.syntax.nodes import Json, Mapping, Node, Scalar, is_null, is_opaque
 from trailblaze_lsp.syntax.yaml_masks import LOAD_TOKEN
 from trailblaze_lsp.text.findings import Code, Finding, Severity, error, warning
+from trailblaze_lsp.text.remedies import EmptyArguments
 
 _CODES = {
     Fault.UNKNOWN: Code.UNKNOWN_ARGUMENT,
@@ -20,6 +23,7 @@ _CODES = {
     Fault.INVALID: Code.INVALID_ARGUMENT,
     Fault.OUT_OF_RANGE: Code.INVALID_ARGUMENT,
     Fault.REMOVED: Code.DEPRECATED,
+    Fault.DEFERRED: Code.LOAD_TOKEN,
 }
 _KEY_FAULTS = (Fault.UNKNOWN, Fault.MISSPELT, Fault.MISSING)
 _RUN_TIME_FAULTS = (Fault.UNMET_NEED, Fault.OUT_OF_RANGE)
@@ -30,6 +34,7 @@ class Arguments(NamedTuple):
     findings: list[Finding]
     # True when the errors are ones that the tool raises itself, so that it counts as having run.
     starts: bool = True
+    mentions: Sequence[Mention] = ()
 
 
 def read_arguments(call: Call, tool: Tool, *, dispatched: bool, running: bool = False) -> Arguments:
@@ -44,7 +49,7 @@ def read_arguments(call: Call, tool: Tool, *, dispatched: bool, running: bool = 
             refusal = error(stray.span, Code.CALL_SHAPE, stray_key_message(call.key, node, stray))
         else:
             message = f"`{call.name}` needs a map of arguments; write `{{}}` for none"
-            refusal = error(call.key.span, Code.CALL_SHAPE, message)
+            refusal = error(call.key.span, Code.CALL_SHAPE, message, EmptyArguments())
         return Arguments({}, [refusal], starts=False)
     for stray in call.extra_keys:
         message = f"Trailblaze drops this: {stray_key_message(call.key, node, stray)}"
@@ -61,7 +66,7 @@ def read_arguments(call: Call, tool: Tool, *, dispatched: bool, running: bool = 
         severity = _severity(mismatch, tool, keys_checked=dispatched and mismatch.owner is call.key)
         findings.append(_finding(mismatch, severity, dropped=not tool.scripted))
         starts &= severity is not Severity.ERROR or mismatch.fault in _RUN_TIME_FAULTS
-    return Arguments(values, findings, starts)
+    return Arguments(values, findings, starts, decoder.mentions)
 
 
 def read_selector(key: Scalar, node: Node, shape: Shape, *, running: bool = False) -> Arguments:
@@ -72,7 +77,7 @@ def read_selector(key: Scalar, node: Node, shape: Shape, *, running: bool = Fals
         _finding(m, Severity.WARNING if m.fault is Fault.UNKNOWN else Severity.ERROR, dropped=True)
         for m in decoder.mismatches
     ]
-    return Arguments(values, findings)
+    return Arguments(values, findings, mentions=decoder.mentions)
 
 
 def _deferred(reader: Reader, running: bool) -> re.Pattern[str] | None:
@@ -87,7 +92,7 @@ def _severity(mismatch: Mismatch, tool: Tool, keys_checked: bool) -> Severity:
     # A dispatched call has its top-level keys checked, unless it is to a script that declares none.
     if keys_checked and mismatch.fault in _KEY_FAULTS:
         return Severity.WARNING if tool.scripted and not tool.input.properties else Severity.ERROR
-    if tool.scripted or mismatch.fault is Fault.UNKNOWN:
+    if tool.scripted or mismatch.fault in (Fault.UNKNOWN, Fault.DEFERRED):
         return Severity.WARNING
     return Severity.ERROR
 
@@ -97,4 +102,4 @@ def _finding(mismatch: Mismatch, severity: Severity, dropped: bool) -> Finding:
     if dropped and mismatch.fault is Fault.UNKNOWN and severity is Severity.WARNING:
         problem, separator, advice = message.partition("; ")
         message = f"{problem}, so Trailblaze ignores it{separator}{advice}"
-    return Finding(mismatch.span, _CODES[mismatch.fault], severity, message)
+    return Finding(mismatch.span, _CODES[mismatch.fault], severity, message, mismatch.remedy)

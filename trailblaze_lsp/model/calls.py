@@ -15,8 +15,9 @@ from trailblaze_lsp.syntax.nodes import (
     kind_of,
     place,
 )
-from trailblaze_lsp.text.findings import Code, Finding, Span, error
-from trailblaze_lsp.text.wording import closest, did_you_mean, listed
+from trailblaze_lsp.text.findings import Code, Finding, Span, error, misspelt
+from trailblaze_lsp.text.remedies import AddKeys, EmptyArguments, Remedy, respelling
+from trailblaze_lsp.text.wording import closest, listed
 
 RUN_IF = "runIf"
 MAX_NESTING = 2
@@ -73,7 +74,7 @@ def read_call(item: Node, owner: Span, findings: list[Finding], depth: int = 0) 
     code = Code.RUNIF_SHAPE if depth else Code.CALL_SHAPE
     if not isinstance(item, Mapping) or not item.entries:
         if not is_opaque(item) and not (isinstance(item, Mapping) and item.partial):
-            findings.append(error(place(item, owner), code, _not_a_call(item)))
+            findings.append(_not_a_call(item, place(item, owner), code))
         return None
     (key, arguments), *extra = item.entries.values()
     if extra and (depth or (key.text == RUN_IF and is_null(arguments))):
@@ -107,16 +108,17 @@ def stray_key_message(key: Scalar, arguments: Node, stray: Scalar) -> str:
     )
 
 
-def _not_a_call(item: Node) -> str:
+def _not_a_call(item: Node, span: Span, code: Code) -> Finding:
     if isinstance(item, Scalar) and item.text.isidentifier() and not is_null(item):
-        return f"a call needs its arguments, even when there are none; write `{item.text}: {{}}`"
+        message = f"a call needs its arguments, even when there are none; write `{item.text}: {{}}`"
+        return error(span, code, message, EmptyArguments())
     found = "an empty map" if isinstance(item, Mapping) else kind_of(item)
-    return f"expected one call, written `toolName: {{arguments}}`, not {found}"
+    return error(span, code, f"expected one call, written `toolName: {{arguments}}`, not {found}")
 
 
 def _read_conditional(call: Call, findings: list[Finding]) -> Conditional:
-    def refuse(span: Span, message: str) -> None:
-        findings.append(error(span, Code.RUNIF_SHAPE, message))
+    def refuse(span: Span, message: str, *remedies: Remedy) -> None:
+        findings.append(error(span, Code.RUNIF_SHAPE, message, *remedies))
 
     if call.depth == MAX_NESTING:
         message = f"`runIf` nests at most {MAX_NESTING} deep; move this logic into a scripted tool"
@@ -127,9 +129,11 @@ def _read_conditional(call: Call, findings: list[Finding]) -> Conditional:
     for name, (key, value) in node.entries.items():
         if name not in _RUN_IF_KEYS:
             meant = "condition" if name in (*_CONDITION_KEYS, "if", "when") else None
-            meant = meant or closest(name, (k for k in _RUN_IF_KEYS if k not in node.entries))
+            unused = [known for known in _RUN_IF_KEYS if known not in node.entries]
+            meant = meant or closest(name, unused)
             present.add(meant or name)
-            refuse(key.span, f"`runIf` has no key `{name}`; {_advise_key(name, meant)}")
+            remedies = () if name in _CONDITION_KEYS else respelling(name, meant, unused)
+            refuse(key.span, f"`runIf` has no key `{name}`; {_advise_key(name, meant)}", *remedies)
         elif is_opaque(value):
             continue
         elif name == "condition":
@@ -147,7 +151,8 @@ def _read_conditional(call: Call, findings: list[Finding]) -> Conditional:
             message = f"`{name}` must be a list of calls, not {kind_of(value)}; {advice}"
             refuse(place(value, key.span), message)
     if not node.partial and (missing := [k for k in ("condition", "then") if k not in present]):
-        refuse(call.key.span, f"`runIf` needs {listed(missing, 'and')}")
+        blanks = AddKeys(tuple((key, [] if key == "then" else {"selector": {}}) for key in missing))
+        refuse(call.key.span, f"`runIf` needs {listed(missing, 'and')}", blanks)
     return conditional
 
 
@@ -172,7 +177,8 @@ def _read_condition(
         if name not in _CONDITION_KEYS:
             advice = "it belongs beside `condition`" if name in _RUN_IF_KEYS else expected
             unused = () if seen else _CONDITION_KEYS
-            refuse(key.span, f"`condition` has no key `{name}`{did_you_mean(name, unused, advice)}")
+            unknown = error(key.span, Code.RUNIF_SHAPE, f"`condition` has no key `{name}`")
+            findings.append(misspelt(unknown, name, unused, advice))
             continue
         if seen:
             refuse(key.span, f"{expected}, not both; nest a second `runIf` to test both")

@@ -10,6 +10,7 @@ import re
 from enum import Enum
 from typing import NamedTuple
 
+from trailblaze_lsp.model.roles import Mention
 from trailblaze_lsp.model.scalars import MISFIT, Reader, convert, enum_member
 from trailblaze_lsp.model.shape import ANY, TOOL_CALL, Need, Shape
 from trailblaze_lsp.syntax.nodes import (
@@ -24,6 +25,7 @@ from trailblaze_lsp.syntax.nodes import (
     to_json,
 )
 from trailblaze_lsp.text.findings import Span
+from trailblaze_lsp.text.remedies import AddKeys, Remedy, Respell, respelling
 from trailblaze_lsp.text.wording import closest, did_you_mean, joined, listed
 
 ANY_TOKEN = re.compile(r"\$\{[^}]+\}|\{\{[^}]+\}\}")
@@ -36,6 +38,7 @@ _TYPE_NAMES = {
     "array": "a list",
     "object": "a map",
 }
+_OLD_BOOLEANS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
 _BOUNDS = {
     "minimum": (operator.ge, "must be at least {}"),
     "exclusiveMinimum": (operator.gt, "must be more than {}"),
@@ -55,6 +58,10 @@ class Fault(Enum):
     UNMET_NEED = 4
     OUT_OF_RANGE = 5
     REMOVED = 6
+    # A key that stops the file from loading, where unknown ones are dropped.
+    REFUSED = 7
+    # A token that must be filled in from the environment for the value to fit.
+    DEFERRED = 8
 
 
 class Mismatch(NamedTuple):
@@ -64,6 +71,7 @@ class Mismatch(NamedTuple):
     # The shape that the fault was found in, and the key that holds the value of that shape.
     shape: Shape
     owner: Scalar
+    remedy: tuple[Remedy, ...] = ()
 
 
 class Decoder:
@@ -71,6 +79,7 @@ class Decoder:
 
     def __init__(self, reader: Reader, deferred: re.Pattern[str] | None = None) -> None:
         self.mismatches: list[Mismatch] = []
+        self.mentions: list[Mention] = []
         self._reader = reader
         self._deferred = deferred
 
@@ -104,11 +113,22 @@ class Decoder:
             value = enum_member(value, shape)
         if value is MISFIT:
             if self._deferred and self._deferred.search(node.text):
-                return node.text
+                return self._defer(node, shape, owner)
             return self._misfit(node, shape, owner)
+        if shape.role:
+            self.mentions.append(Mention(shape.role, node))
         if shape.limits and not ANY_TOKEN.search(node.text):
             self._check_limits(value, node, shape, owner)
         return value
+
+    def _defer(self, node: Scalar, shape: Shape, owner: Scalar) -> Json:
+        if self._reader is Reader.YAML:
+            message = (
+                f"Trailblaze reads {_name(owner)} before memory is filled in, "
+                "so this loads only if an environment variable supplies the token"
+            )
+            self._report(Fault.DEFERRED, node.span, message, shape, owner)
+        return node.text
 
     def _sequence(self, node: Sequence, shape: Shape, owner: Scalar) -> Json:
         if shape.limits:
@@ -125,9 +145,16 @@ class Decoder:
         for name, (key, child) in node.entries.items():
             known = shape.properties.get(name)
             child_shape = known.shape if known else shape.others
-            if child_shape is None:
-                meant.add(self._unknown(key, node, shape, owner, noun))
-                continue
+            if known is None:
+                if name in shape.retired:
+                    self._retired(key, shape, owner)
+                    continue
+                if child_shape is None or _is_misspelt_field(key, child, node, shape):
+                    meant.add(self._unknown(key, node, shape, owner, noun))
+                    continue
+                if shape.key_role:
+                    self.mentions.append(Mention(shape.key_role, key))
+            assert child_shape is not None
             value = self.decode(child, child_shape, key)
             if value is not MISFIT:
                 values[name] = value
@@ -139,7 +166,9 @@ class Decoder:
         if missing:
             nouns = noun + "s" * (len(missing) > 1)
             message = f"{_name(owner)} needs the {nouns} {listed(missing, 'and')}"
-            self._report(Fault.MISSING, owner.span, message, shape, owner)
+            self._report(
+                Fault.MISSING, owner.span, message, shape, owner, _add(missing, shape, owner)
+            )
         for need in shape.needs:
             self._check_need(need, node, values, meant, shape, owner)
         return values
@@ -157,8 +186,14 @@ class Decoder:
             current = [name for name, known in shape.properties.items() if not known.removed]
             message += f"; it takes {listed(current, 'and')}"
         fault = Fault.MISSPELT if match and _is_needed(match, node, shape) else Fault.UNKNOWN
-        self._report(fault, key.span, message, shape, owner)
+        fault = Fault.REFUSED if shape.others else fault
+        self._report(fault, key.span, message, shape, owner, *respelling(key.text, match, unused))
         return match or ""
+
+    def _retired(self, key: Scalar, shape: Shape, owner: Scalar) -> None:
+        advice, refused = shape.retired[key.text]
+        message = f"Trailblaze {'refuses' if refused else 'ignores'} `{key.text}` here; {advice}"
+        self._report(Fault.REFUSED if refused else Fault.UNKNOWN, key.span, message, shape, owner)
 
     def _removed(self, key: Scalar, shape: Shape, owner: Scalar, fails: bool) -> None:
         message = f"newer Trailblaze releases have removed `{key.text}` from {_name(owner)}"
@@ -180,7 +215,10 @@ class Decoder:
         if not any(given.issuperset(group) for group in need.groups):
             wanted_keys = joined([listed(group, "and") for group in need.groups])
             message = f"{_name(owner)} needs {wanted_keys}{suffix}"
-            self._report(Fault.UNMET_NEED, owner.span, message, shape, owner)
+            remedy = _add(
+                [name for name in need.groups[0] if name not in node.entries], shape, owner
+            )
+            self._report(Fault.UNMET_NEED, owner.span, message, shape, owner, remedy)
 
     def _check_limits(self, value: Json, node: Node, shape: Shape, owner: Scalar) -> None:
         for limit, bound in shape.limits.items():
@@ -196,7 +234,10 @@ class Decoder:
     def _one_of(self, node: Node, shape: Shape, owner: Scalar, noun: str) -> Json:
         """Takes the first option that fits, else explains the nearest one of the right kind."""
         wanted = {Mapping: "object", Sequence: "array"}.get(type(node))
-        attempts: list[tuple[list[Mismatch], Json]] = []
+        if shape.chosen_by and isinstance(node, Mapping):
+            option = shape.options[shape.chosen_by not in node.entries]
+            return self.decode(node, option, owner, noun)
+        attempts: list[tuple[Decoder, Json]] = []
         for option in shape.variants():
             if option.options or not option.types:
                 return to_json(node)
@@ -204,13 +245,16 @@ class Decoder:
                 attempt = Decoder(self._reader, self._deferred)
                 value = attempt.decode(node, option, owner, noun)
                 if not attempt.mismatches:
-                    # Trailblaze fits nothing to a union in a script's input.
-                    return to_json(node) if self._reader is Reader.SCRIPT else value
-                attempts.append((attempt.mismatches, value))
-        if wanted is None or not attempts:
+                    attempts = [(attempt, value)]
+                    break
+                if wanted or (value is not MISFIT and self._reader is Reader.YAML):
+                    attempts.append((attempt, value))
+        if not attempts:
             return self._misfit(node, shape, owner)
-        mismatches, value = min(attempts, key=lambda attempt: len(attempt[0]))
-        self.mismatches += mismatches
+        nearest, value = min(attempts, key=lambda attempt: len(attempt[0].mismatches))
+        self.mismatches += nearest.mismatches
+        self.mentions += nearest.mentions
+        # Trailblaze fits nothing to a union in a script's input.
         return to_json(node) if self._reader is Reader.SCRIPT else value
 
     def _misfit(self, node: Node, shape: Shape, owner: Scalar) -> Json:
@@ -220,18 +264,24 @@ class Decoder:
         expected = [f"`{member}`" for member in members]
         expected += [_TYPE_NAMES[t] for t in dict.fromkeys(types) if t in _TYPE_NAMES]
         message = f"{_name(owner)} must be {joined(expected) or 'null'}"
+        remedies: tuple[Remedy, ...] = ()
         if not isinstance(node, Scalar) or node.kind is Kind.NULL:
             message += f", not {kind_of(node)}"
         elif ANY_TOKEN.search(node.text) and self._reader is not Reader.SCRIPT:
             message += "; Trailblaze reads it before it fills in tokens"
+        elif "boolean" in types and (flag := _OLD_BOOLEANS.get(node.text.lower())):
+            remedies = (Respell(node.text, flag, safe=True),)
         else:
             message += did_you_mean(node.text, members)
-        self._report(Fault.INVALID, place(node, owner.span), message, shape, owner)
+            remedies = respelling(node.text, closest(node.text, members), members)
+        self._report(Fault.INVALID, place(node, owner.span), message, shape, owner, *remedies)
         # Nothing checks a script's input when it runs, so it gets the value as written.
         return to_json(node) if self._reader is Reader.SCRIPT else MISFIT
 
-    def _report(self, fault: Fault, span: Span, message: str, shape: Shape, owner: Scalar) -> None:
-        self.mismatches.append(Mismatch(fault, span, message, shape, owner))
+    def _report(
+        self, fault: Fault, span: Span, message: str, shape: Shape, owner: Scalar, *remedy: Remedy
+    ) -> None:
+        self.mismatches.append(Mismatch(fault, span, message, shape, owner, remedy))
 
 
 def item_owner(item: Node, name: str) -> Scalar:
@@ -244,6 +294,20 @@ def item_owner(item: Node, name: str) -> Scalar:
 
 def _name(owner: Scalar) -> str:
     return owner.text if owner.kind is Kind.NULL else f"`{owner.text}`"
+
+
+def _add(names: list[str], shape: Shape, owner: Scalar) -> AddKeys:
+    blanks = ((n, shape.properties[n].shape.blank()) for n in names if n in shape.properties)
+    return AddKeys(tuple(blanks), is_owned=owner.kind is not Kind.NULL)
+
+
+def _is_misspelt_field(key: Scalar, value: Node, node: Mapping, shape: Shape) -> bool:
+    """Where other keys hold maps, as a waypoint's classifiers do, text under one is a field."""
+    return (
+        bool(shape.key_role and shape.properties)
+        and isinstance(value, Scalar)
+        and closest(key.text, shape.properties.keys() - node.entries.keys()) is not None
+    )
 
 
 def _spell(member: Json) -> str:

@@ -18,6 +18,9 @@ class Manifest:
     platforms: PlatformMap
     defaults: PlatformMap
     exempt: bool
+    description: str = ""
+    memory_keys: tuple[str, ...] = ()
+    system_prompt_file: str | None = None
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,10 @@ class Toolset:
     # Driver keys and their aliases; empty means every driver.
     driver_keys: tuple[str, ...]
     always_enabled: bool
+    description: str = ""
+    memory_keys: tuple[str, ...] = ()
+    # None for a bundled one.
+    path: str | None = None
 
 
 def read_manifest(trailmap_id: str, values: dict[str, Json]) -> Manifest:
@@ -39,13 +46,19 @@ def read_manifest(trailmap_id: str, values: dict[str, Json]) -> Manifest:
         platforms=(values if target is None else target).get("platforms") or {},
         defaults=values.get("defaults") or {},
         exempt=bool(((values.get("trail_validation") or {}).get("exempt") or "").strip()),
+        description=(target or {}).get("display_name", ""),
+        memory_keys=tuple(values.get("memory") or ()),
+        system_prompt_file=(target or {}).get("system_prompt_file"),
     )
 
 
-def read_toolset(values: dict[str, Json]) -> Toolset:
+def read_toolset(values: dict[str, Json], path: str | None = None) -> Toolset:
     return Toolset(
         id=values["id"],
         tools=tuple(values.get("tools", ())),
         driver_keys=(*(values.get("platforms") or ()), *(values.get("drivers") or ())),
         always_enabled=values.get("always_enabled", False),
+        description=values.get("description", ""),
+        memory_keys=tuple(values.get("memory") or ()),
+        path=path,
     )

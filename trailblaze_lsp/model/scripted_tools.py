@@ -1,9 +1,16 @@
 """Scripted tools, from their TypeScript declarations and from legacy YAML descriptors."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from trailblaze_lsp.model.script import Declaration
-from trailblaze_lsp.model.shape import NO_PARAMETERS, OPEN_OBJECT, SchemaReader, Shape
+from trailblaze_lsp.model.shape import (
+    NO_PARAMETERS,
+    OPEN_OBJECT,
+    SchemaReader,
+    Shape,
+    read_foreign_schema,
+)
 from trailblaze_lsp.model.tool import Implementation, Tool
 from trailblaze_lsp.model.type_reader import Module, TypeReader
 from trailblaze_lsp.syntax.nodes import Json
@@ -40,6 +47,12 @@ def described_tools(
     return [_tool(entry["name"], entry, module, owner, types) for entry in entries]
 
 
+def flat_tool(entry: dict[str, Json], module: Module, owner: str, types: Types) -> Tool:
+    """A flat target's tool, whose `inputSchema` is real JSON Schema."""
+    tool = _tool(entry["name"], _with_meta(entry), module, owner, types)
+    return replace(tool, read_shapes=lambda: (read_foreign_schema(entry.get("inputSchema")), None))
+
+
 def _with_meta(values: dict[str, Json]) -> dict[str, Json]:
     """A descriptor's flags may also be written as `_meta` keys."""
     meta = values.get("_meta") or {}
@@ -71,6 +84,7 @@ def _tool(name: str, described: dict[str, Json], module: Module, owner: str, typ
         drivers=_names(settings.get("supportedDrivers")),
         classifiers=_names(settings.get("requiredClassifiers")),
         surfaced=settings.get("surfaceToLlm") is not False,
+        recordable=settings.get("isRecordable") is not False,
         sensitive=_sensitive(spec) | _sensitive(described),
     )
 

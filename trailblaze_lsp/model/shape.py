@@ -18,6 +18,14 @@ class Property(NamedTuple):
     fails_when_set: bool = False
 
 
+class Retired(NamedTuple):
+    """A key that authors write but that does not belong here."""
+
+    advice: str
+    # Whether Trailblaze refuses the file, where it usually drops the key.
+    refused: bool = False
+
+
 class Need(NamedTuple):
     """At least one group of keys must be given, `when` a key has a certain value."""
 
@@ -34,11 +42,15 @@ class Shape:
 
     types: tuple[str, ...] = ()
     name: str = ""
+    # What the value names, and what the keys of a map name: see `roles`.
     role: str = ""
+    key_role: str = ""
     # A TypeScript type that includes `undefined`, so that a property of this shape is optional.
     may_be_absent: bool = False
     # The value must fit one of these.
     options: tuple["Shape", ...] = ()
+    # With this key a map must fit the first option, and without it the second.
+    chosen_by: str = ""
     enum: tuple[Json, ...] | None = None
     ignores_case: bool = False
     ignores_underscores: bool = False
@@ -49,6 +61,7 @@ class Shape:
     others: "Shape | None" = None
     # Whether Trailblaze refuses an undeclared key, where it usually drops it.
     strict: bool = False
+    retired: dict[str, Retired] = field(default_factory=dict)
     items: "Shape | None" = None
     # JSON Schema's `minimum`, `maxItems`, `pattern` and the like.
     limits: dict[str, Json] = field(default_factory=dict)
@@ -61,11 +74,27 @@ class Shape:
     def all_properties(self) -> dict[str, Property]:
         return {name: p for variant in self.variants() for name, p in variant.properties.items()}
 
+    def needed(self) -> list[str]:
+        """The required keys, and the first way to meet each need that holds by default."""
+        names = list(self.required)
+        for groups, when in self.needs:
+            if when is None or self.properties[when[0]].default == json.dumps(when[1]):
+                names += groups[0]
+        return [name for name in dict.fromkeys(names) if name in self.properties]
+
+    def blank(self) -> Json:
+        """A value of this shape for an author to fill in."""
+        shape = self.variants()[0]
+        members = [member for member in shape.enum or () if member is not None]
+        kind = next((kind for kind in shape.types if kind != "null"), "string")
+        return members[0] if members else _BLANKS.get(kind, "")
+
 
 ANY = Shape()
 OPEN_OBJECT = Shape(("object",), others=ANY)
 NO_PARAMETERS = Shape(("object",))
 
+_BLANKS: dict[str, Json] = {"integer": 0, "number": 0, "boolean": False, "array": [], "object": {}}
 _LIMITS = ("minimum", "maximum", "exclusiveMinimum", "minItems", "maxItems", "pattern")
 
 
@@ -91,7 +120,7 @@ class SchemaReader:
 
     def _fill(self, shape: Shape, schema: Json) -> Shape:
         shape.types = _types(schema)
-        shape.role = schema.get("x-role", "")
+        shape.role = schema.get("x-role") or ("regex" if schema.get("format") == "regex" else "")
         shape.enum = tuple(schema["enum"]) if "enum" in schema else None
         if "const" in schema:
             shape.enum = (schema["const"],)
@@ -114,6 +143,15 @@ class SchemaReader:
                 entry.get("x-failsWhenSet", False),
             )
         return shape
+
+
+def read_foreign_schema(schema: Json) -> Shape:
+    """An author's JSON Schema for a tool's input. One that we cannot follow takes any arguments."""
+    try:
+        shape = SchemaReader(schema.get("$defs") or schema.get("definitions") or {}).read(schema)
+    except (AttributeError, KeyError, TypeError, ValueError):
+        return OPEN_OBJECT
+    return shape if shape.types == ("object",) else OPEN_OBJECT
 
 
 def _types(schema: Json) -> tuple[str, ...]:

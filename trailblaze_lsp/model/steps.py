@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from trailblaze_lsp.model import formats
 from trailblaze_lsp.model.calls import Call, named_call, read_call, read_calls
 from trailblaze_lsp.model.decoder import item_owner
+from trailblaze_lsp.model.documents import read_part
+from trailblaze_lsp.model.formats import trails as formats
 from trailblaze_lsp.syntax.nodes import Json, Mapping, Node, Scalar, Sequence, is_null
 from trailblaze_lsp.text.findings import Code, Finding, Span, error
 
@@ -22,22 +23,24 @@ class Step:
     # The recorded calls by classifier.
     slots: dict[str, list[Call]]
     findings: list[Finding]
+    # The keys that the slots of a unified step stand under.
+    slot_keys: tuple[Scalar, ...] = ()
 
 
 def read_step(node: Node, findings: list[Finding], tokens: bool) -> Step:
     """The step takes over `findings`, which hold any that parsing it gave."""
     owner = item_owner(node, "a step")
-    values = formats.read_part(node, formats.STEP, owner, findings, tokens=tokens) or {}
+    values = read_part(node, formats.STEP, owner, findings, tokens=tokens) or {}
     slots = {
         name: read_calls(calls.items, findings) if isinstance(calls, Sequence) else []
         for name, (_, calls) in _recording(node).items()
     }
-    return _finish(node, owner, values, slots, findings)
+    return _finish(node, owner, values, slots, findings, _slot_keys(node))
 
 
 def read_trailhead(key: Scalar, node: Node, tokens: bool) -> Step:
     findings: list[Finding] = []
-    values = formats.read_part(node, formats.TRAILHEAD, key, findings, tokens=tokens) or {}
+    values = read_part(node, formats.TRAILHEAD, key, findings, tokens=tokens) or {}
     slots: dict[str, list[Call]] = {}
     for name, (slot_key, item) in _recording(node).items():
         slots[name] = []
@@ -52,13 +55,15 @@ def read_trailhead(key: Scalar, node: Node, tokens: bool) -> Step:
                 findings.append(error(call.extra_keys[0].span, Code.CALL_SHAPE, message))
                 call.extra_keys = ()
             slots[name].append(call)
-    return Step(Span(key.start, node.end), key.span, values.get("step", ""), slots, findings)
+    _check_recordable(node, values, slots, findings)
+    span = Span(key.start, node.end)
+    return Step(span, key.span, values.get("step", ""), slots, findings, _slot_keys(node))
 
 
 def read_legacy_step(node: Node, classifier: str, tokens: bool) -> Step:
     findings: list[Finding] = []
     owner = item_owner(node, "a step")
-    values = formats.read_part(node, formats.LEGACY_STEP, owner, findings, tokens=tokens) or {}
+    values = read_part(node, formats.LEGACY_STEP, owner, findings, tokens=tokens) or {}
     _, calls = _recording(node).get("tools", (None, None))
     slots = {classifier: read_calls(calls.items, findings)} if isinstance(calls, Sequence) else {}
     return _finish(node, owner, values, slots, findings)
@@ -69,8 +74,12 @@ def read_legacy_calls(key: Scalar, node: Node, classifier: str, tokens: bool) ->
     findings: list[Finding] = []
     calls: Node | None = node
     if key.text == "trailhead":
-        formats.read_part(node, formats.LEGACY_TRAILHEAD, key, findings, tokens=tokens)
+        read_part(node, formats.LEGACY_TRAILHEAD, key, findings, tokens=tokens)
         calls = node.get("tools") if isinstance(node, Mapping) else None
+        has_calls = isinstance(calls, Sequence) and calls.items
+        if isinstance(node, Mapping) and not (has_calls or "step" in node.entries or findings):
+            message = "a trailhead needs `step`, or at least one call under `tools`"
+            findings.append(error(key.span, Code.MISSING_KEY, message))
     slots = {classifier: read_calls(calls.items, findings)} if isinstance(calls, Sequence) else {}
     if key.text == "trailhead" and isinstance(node, Scalar) and not is_null(node):
         slots = {classifier: [named_call(node, Mapping(*node.span, {}), findings)]}
@@ -82,8 +91,17 @@ def _recording(step: Node) -> dict[str, tuple[Scalar, Node]]:
     return recording.entries if isinstance(recording, Mapping) else {}
 
 
+def _slot_keys(step: Node) -> tuple[Scalar, ...]:
+    return tuple(key for key, _ in _recording(step).values())
+
+
 def _finish(
-    node: Node, owner: Scalar, values: Json, slots: dict[str, list[Call]], findings: list[Finding]
+    node: Node,
+    owner: Scalar,
+    values: Json,
+    slots: dict[str, list[Call]],
+    findings: list[Finding],
+    slot_keys: tuple[Scalar, ...] = (),
 ) -> Step:
     if isinstance(node, Mapping):
         titles = [key for name, (key, _) in node.entries.items() if name in ("step", "verify")]
@@ -94,11 +112,14 @@ def _finish(
         elif not titles and known and not node.partial:
             message = "a step needs `step` or `verify`, saying what it does"
             findings.append(error(owner.span, Code.MISSING_KEY, message))
-        if values.get("recordable") is False and any(slots.values()):
-            message = "a step with `recordable: false` cannot have recorded calls"
-            findings.append(
-                error(node.entries["recordable"][0].span, Code.CONFLICTING_KEYS, message)
-            )
-    return Step(
-        node.span, owner.span, values.get("step") or values.get("verify") or "", slots, findings
-    )
+    _check_recordable(node, values, slots, findings)
+    title = values.get("step") or values.get("verify") or ""
+    return Step(node.span, owner.span, title, slots, findings, slot_keys)
+
+
+def _check_recordable(
+    node: Node, values: Json, slots: dict[str, list[Call]], findings: list[Finding]
+) -> None:
+    if values.get("recordable") is False and any(slots.values()) and isinstance(node, Mapping):
+        message = "a step with `recordable: false` cannot have recorded calls"
+        findings.append(error(node.entries["recordable"][0].span, Code.CONFLICTING_KEYS, message))

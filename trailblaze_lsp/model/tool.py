@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from trailblaze_lsp.model.shape import Shape
+from trailblaze_lsp.model.shape import OPEN_OBJECT, Shape
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,11 +32,17 @@ class Tool:
     # Part of Trailblaze as released, and not replaced by the workspace.
     bundled: bool = False
     implementation: Implementation | None = None
+    # The workspace's YAML file that names it, and the Kotlin source of its class.
+    declared_in: str | None = None
+    kotlin_path: str | None = None
     # Where it can run; empty means everywhere.
     platforms: frozenset[str] = frozenset()
     drivers: frozenset[str] = frozenset()
+    # The drivers that a framework tool is known to run on. Good for warnings only.
+    usual_drivers: frozenset[str] = frozenset()
     classifiers: frozenset[str] = frozenset()
     surfaced: bool = True
+    recordable: bool = True
     sensitive: frozenset[str] = frozenset()
     deprecated: bool = False
     removed: bool = False
@@ -53,3 +59,8 @@ class Tool:
     @cached_property
     def _shapes(self) -> tuple[Shape, Shape | None]:
         return self.read_shapes()
+
+
+def open_tool(name: str, description: str, owner: str = "", path: str | None = None) -> Tool:
+    """A Kotlin tool whose parameters we cannot see."""
+    return Tool(name, description, owner, lambda: (OPEN_OBJECT, None), declared_in=path)

@@ -3,9 +3,14 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from trailblaze_lsp.model import formats, steps
+from trailblaze_lsp.model import steps
 from trailblaze_lsp.model.decoder import item_owner
+from trailblaze_lsp.model.documents import findings_without_root, read_part
+from trailblaze_lsp.model.formats import trails as formats
+from trailblaze_lsp.model.roles import Mention
+from trailblaze_lsp.model.shape import Shape
 from trailblaze_lsp.model.steps import ALL_DEVICES, Step
+from trailblaze_lsp.model.trail_config import check_config
 from trailblaze_lsp.syntax.nodes import Json, Mapping, Node, Scalar, Sequence
 from trailblaze_lsp.syntax.yaml_chunks import PLACEHOLDER, Cut, cut_at_steps
 from trailblaze_lsp.syntax.yaml_errors import TAB_MESSAGE
@@ -35,6 +40,12 @@ class Trail:
     # Earlier work by the text that it came from, for the next version of the file.
     chunks: dict[str, tuple[Step, bool]] = field(default_factory=dict)
     outline: tuple[str, "Trail"] | None = None
+    # These two count from the start of the file once `config_base` is added.
+    config_node: Mapping = field(default_factory=lambda: Mapping(0, 0, {}))
+    mentions: list[Mention] = field(default_factory=list)
+    config_base: int = 0
+    # False when the YAML is too broken to tell what the steps are.
+    parses: bool = True
 
 
 def read_trail(text: str, previous: Trail | None = None, *, tokens: bool = True) -> Trail:
@@ -58,6 +69,8 @@ def _read_chunked(text: str, cut: Cut, previous: Trail, tokens: bool) -> Trail |
         return None
     gap = len(text) - len(cut.outline)
     trail = Trail(outline.config, outline=(cut.outline, outline))
+    trail.config_node, trail.mentions = outline.config_node, outline.mentions
+    trail.config_base = gap if outline.config_node.start > cut.start else 0
     trail.findings = [f.shifted(gap) if f.span.start > cut.start else f for f in outline.findings]
     for number, _, step in outline.steps:
         if number == 0:
@@ -108,13 +121,13 @@ def _needs_whole_file(parsed: Parsed) -> bool:
 def _read_parsed(parsed: Parsed, tokens: bool) -> Trail:
     root = parsed.root
     if root is None:
-        return Trail(findings=formats.findings_without_root(parsed))
+        return Trail(findings=findings_without_root(parsed), parses=not parsed.broken)
     trail = Trail(findings=parsed.findings)
     if isinstance(root, Sequence):
         _read_legacy(root, trail, tokens)
         return trail
     owner = item_owner(root, "a trail")
-    formats.read_part(root, formats.TRAIL_ROOT, owner, trail.findings)
+    read_part(root, formats.TRAIL_KEYS, owner, trail.findings)
     if isinstance(root, Mapping):
         _read_unified(root, owner, trail, tokens)
     return trail
@@ -122,9 +135,7 @@ def _read_parsed(parsed: Parsed, tokens: bool) -> Trail:
 
 def _read_unified(root: Mapping, owner: Scalar, trail: Trail, tokens: bool) -> None:
     if config := root.entries.get("config"):
-        key, node = config
-        values = formats.read_part(node, formats.CONFIG, key, trail.findings, tokens=tokens)
-        trail.config = values or {}
+        _read_config(*config, formats.CONFIG, trail, tokens)
     if trailhead := root.entries.get("trailhead"):
         trail.steps.append(PlacedStep(0, 0, steps.read_trailhead(*trailhead, tokens)))
     key, items = root.entries.get("trail", (owner, Sequence(0, 0, [])))
@@ -132,10 +143,18 @@ def _read_unified(root: Mapping, owner: Scalar, trail: Trail, tokens: bool) -> N
         return
     for number, item in enumerate(items.items, 1):
         trail.steps.append(PlacedStep(number, 0, steps.read_step(item, [], tokens)))
-    known = root.entries.keys() <= formats.TRAIL_ROOT.properties.keys()
+    known = root.entries.keys() <= formats.TRAIL_KEYS.properties.keys()
     if not items.items and (trailhead or not config) and known:
         message = "a trail needs at least one step under `trail`"
         trail.findings.append(error(key.span, Code.MISSING_KEY, message))
+
+
+def _read_config(key: Scalar, node: Node, shape: Shape, trail: Trail, tokens: bool) -> None:
+    values = read_part(node, shape, key, trail.findings, tokens=tokens, mentions=trail.mentions)
+    trail.config = values or {}
+    if isinstance(node, Mapping):
+        trail.config_node = node
+        trail.findings += check_config(node, trail.config)
 
 
 def _read_legacy(root: Sequence, trail: Trail, tokens: bool) -> None:
@@ -145,8 +164,8 @@ def _read_legacy(root: Sequence, trail: Trail, tokens: bool) -> None:
     found: list[Step] = []
     for key, node in _legacy_entries(root, trail.findings):
         if key.text == "config":
-            shape = formats.LEGACY_CONFIG
-            config = formats.read_part(node, shape, key, trail.findings, tokens=tokens) or {}
+            _read_config(key, node, formats.LEGACY_CONFIG, trail, tokens)
+            config = trail.config
             classifier = (config.get("platform") or ALL_DEVICES).lower()
             trail.config = config | {
                 "devices": {classifier: config.get("driver")},
@@ -165,7 +184,25 @@ def _read_legacy(root: Sequence, trail: Trail, tokens: bool) -> None:
 def _legacy_entries(root: Sequence, findings: list[Finding]) -> list[tuple[Scalar, Node]]:
     entries: list[tuple[Scalar, Node]] = []
     for item in root.items:
-        formats.read_part(item, formats.LEGACY_ITEM, item_owner(item, "a trail item"), findings)
-        if isinstance(item, Mapping):
-            entries += item.entries.values()
+        read_part(item, formats.LEGACY_ITEM_KEYS, item_owner(item, "a trail item"), findings)
+        for index, (key, node) in enumerate(
+            item.entries.values() if isinstance(item, Mapping) else ()
+        ):
+            if problem := _out_of_place(key.text, index, [k.text for k, _ in entries]):
+                findings.append(error(key.span, Code.CONFLICTING_KEYS, problem))
+            entries.append((key, node))
     return entries
+
+
+def _out_of_place(name: str, index: int, earlier: list[str]) -> str | None:
+    if name not in formats.LEGACY_ITEM.properties:
+        return None
+    if index:
+        return f"an item of a legacy trail has one key; start `{name}` with `- `"
+    if name in earlier and name in ("config", "trailhead"):
+        return f"a trail has at most one `{name}`"
+    if name == "config" and earlier:
+        return "`config` must be the first item"
+    if name == "trailhead" and set(earlier) & {"prompts", "tools"}:
+        return "`trailhead` must come before every step"
+    return None

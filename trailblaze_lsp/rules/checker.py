@@ -11,9 +11,9 @@ from trailblaze_lsp.model.script_context import literal_run_ifs
 from trailblaze_lsp.model.steps import Step
 from trailblaze_lsp.model.trail import Trail
 from trailblaze_lsp.rules.calls import Scope, check_calls
-from trailblaze_lsp.text.findings import Finding, Severity
-from trailblaze_lsp.workspace.discovery import FileKind
+from trailblaze_lsp.text.findings import Finding, Severity, in_order
 from trailblaze_lsp.workspace.files import UnreadableError
+from trailblaze_lsp.workspace.kinds import FileKind
 from trailblaze_lsp.workspace.project import Project
 from trailblaze_lsp.workspace.snapshot import Snapshot
 
@@ -38,12 +38,14 @@ class Checker:
         workspace, kind, _ = self._project.locate(path)
         try:
             if kind is FileKind.TRAIL:
-                return sorted(self._trail(path, self._project.snapshot(workspace)))
+                return in_order(self._trail(path, self._project.snapshot(workspace)))
             if kind is FileKind.SCRIPT:
-                return sorted(self._script(path))
+                return in_order(self._script(path))
         except UnreadableError as problem:
             return [problem.finding]
-        return sorted(self._document(path, kind)) if kind else []
+        return (
+            in_order(self._document(path, kind)) if kind and kind is not FileKind.SHORTCUT else []
+        )
 
     def forget(self, path: str) -> None:
         self._memory.pop(path, None)
@@ -110,7 +112,8 @@ class Checker:
             return "the trailmap is exempt from trail validation"
         if name in catalog.trailmap.typed_names:
             return "the generated typings list it, so your Trailblaze build may have it"
-        if other := self._project.namesake_with(catalog, name):
+        workspace = self._project.locate(catalog.trailmap.path or "/").workspace
+        if workspace and (other := self._project.namesake_with(workspace, catalog, name)):
             return f"`{catalog.id}` in the workspace {os.path.basename(other.root)} has it"
         return None
 
@@ -118,4 +121,4 @@ class Checker:
 def structure_findings(trail: Trail) -> list[Finding]:
     """For a trail with no place on disk, and so no catalog."""
     placed = [finding.shifted(base) for _, base, step in trail.steps for finding in step.findings]
-    return sorted(trail.findings + placed)
+    return in_order(trail.findings + placed)

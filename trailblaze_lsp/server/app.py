@@ -94,6 +94,6 @@ def _answer_requests(server: Server, runs: Runs) -> None:
     async def execute_command(params: types.ExecuteCommandParams) -> Json:
         return await commands.execute(server, runs, params)
 
-    for name in (commands.RUN_STEP, commands.RESET_SESSION):
+    for name in commands.NAMES:
         # Registered only so that pygls advertises them.
         server.protocol.fm.commands[name] = execute_command

@@ -11,6 +11,7 @@ from trailblaze_lsp.syntax.nodes import Json
 
 RUN_STEP = "trailblaze.runStep"
 RESET_SESSION = "trailblaze.resetSession"
+NAMES = (RUN_STEP, RESET_SESSION)
 
 _RUN_TITLE = "Run this step…"
 _RESET_TITLE = "Reset this trail's browser and memory"
@@ -56,7 +57,7 @@ async def execute(server: Server, runs: Runs, params: types.ExecuteCommandParams
         params.arguments[0] if params.arguments and isinstance(params.arguments[0], dict) else {}
     )
     document = server.documents.get(str(options.get("uri")))
-    if params.command not in (RUN_STEP, RESET_SESSION):
+    if params.command not in NAMES:
         raise JsonRpcInvalidParams(f"there is no command {params.command}")
     if document is None or document.path is None or server.trail_of(document) is None:
         raise JsonRpcInvalidParams(f"{params.command} needs the `uri` of an open trail")

@@ -16,8 +16,8 @@ from trailblaze_lsp.server.documents import Document, path_of
 from trailblaze_lsp.server.protocol import Protocol
 from trailblaze_lsp.server.watcher import Watcher
 from trailblaze_lsp.text.findings import Finding
-from trailblaze_lsp.workspace import discovery
-from trailblaze_lsp.workspace.discovery import FileKind
+from trailblaze_lsp.workspace import trees
+from trailblaze_lsp.workspace.kinds import FileKind
 from trailblaze_lsp.workspace.project import Project
 
 
@@ -88,14 +88,14 @@ class Server(LanguageServer):
         """In the background, since a root can be huge and only a rare finding needs the answer."""
 
         def scan() -> None:
-            roots = filter(None, map(path_of, uris))
-            found = [folder for root in roots for folder in discovery.config_dirs_under(root)]
-            self.from_thread(lambda: self._add_neighbours(found))
+            found = {root: trees.scan(root) for root in filter(None, map(path_of, uris))}
+            self.from_thread(lambda: self._add_trees(found))
 
         threading.Thread(target=scan, daemon=True).start()
 
-    def _add_neighbours(self, config_dirs: list[str]) -> None:
-        self.project.add_neighbours(config_dirs)
+    def _add_trees(self, found: dict[str, list[str]]) -> None:
+        for root, paths in found.items():
+            self.project.replace_tree(root, paths)
         self._publish_affected()
 
     def _findings(self, document: Document) -> list[Finding] | None:
@@ -116,4 +116,4 @@ class Server(LanguageServer):
             self._checked_generation = self.project.generation
             for document in self.documents.values():
                 self.publish(document)
-        self.watcher.watch(self.project.config_dirs())
+        self.watcher.watch({w.config_dir for w in self.project.workspaces()})

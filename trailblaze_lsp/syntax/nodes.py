@@ -1,7 +1,7 @@
 """Positioned values: one tree for YAML, TypeScript literals and run-time JSON."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any
@@ -61,6 +61,38 @@ class Mapping(Node):
         entry = self.entries.get(key)
         return entry[1] if entry else None
 
+    def at(self, *keys: str) -> Node | None:
+        """The value at the end of a path of keys."""
+        node: Node | None = self
+        for key in keys:
+            node = node.get(key) if isinstance(node, Mapping) else None
+        return node
+
+    def key(self, name: str) -> Scalar:
+        return self.entries[name][0]
+
+    def text_at(self, *keys: str) -> Scalar | None:
+        node = self.at(*keys)
+        return node if isinstance(node, Scalar) and node.kind is not Kind.NULL else None
+
+    def items_at(self, *keys: str) -> list[Node]:
+        node = self.at(*keys)
+        return node.items if isinstance(node, Sequence) else []
+
+    def texts_at(self, *keys: str) -> list[Scalar]:
+        items = self.items_at(*keys)
+        return [item for item in items if isinstance(item, Scalar) and item.kind is not Kind.NULL]
+
+    def maps_in(self, *keys: str) -> list["Mapping"]:
+        return [item for item in self.items_at(*keys) if isinstance(item, Mapping)]
+
+    def entries_at(self, *keys: str) -> list[tuple[Scalar, Node]]:
+        node = self.at(*keys)
+        return list(node.entries.values()) if isinstance(node, Mapping) else []
+
+    def maps_at(self, *keys: str) -> list[tuple[Scalar, "Mapping"]]:
+        return [(key, node) for key, node in self.entries_at(*keys) if isinstance(node, Mapping)]
+
 
 def is_null(node: Node) -> bool:
     return isinstance(node, Scalar) and node.kind is Kind.NULL
@@ -108,6 +140,18 @@ def guess_type(text: str) -> str | bool | int | float:
     if _EXACT_DECIMAL.fullmatch(text) and repr(number := float(text)) == text:
         return number if number == 0 or abs(number) >= 0.001 else text
     return text
+
+
+def scalars_in(node: Node) -> Iterator[Scalar]:
+    """Every scalar value at any depth, but no key."""
+    if isinstance(node, Scalar):
+        yield node
+    elif isinstance(node, Mapping):
+        for _, value in node.entries.values():
+            yield from scalars_in(value)
+    elif isinstance(node, Sequence):
+        for item in node.items:
+            yield from scalars_in(item)
 
 
 def from_json(value: Json, at: Span = NOWHERE) -> Node:

@@ -1,7 +1,27 @@
 """What analysis reports."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
+
+from trailblaze_lsp.text.codes import Code
+from trailblaze_lsp.text.remedies import Remedy, respelling
+from trailblaze_lsp.text.wording import closest, did_you_mean
+
+__all__ = [
+    "Code",
+    "Finding",
+    "Place",
+    "Related",
+    "Severity",
+    "Span",
+    "error",
+    "first_error",
+    "hint",
+    "in_order",
+    "misspelt",
+    "warning",
+]
 
 
 class Severity(StrEnum):
@@ -13,34 +33,6 @@ class Severity(StrEnum):
     HINT = "hint"
 
 
-class Code(StrEnum):
-    """The stable names of findings, each explained in docs/rules.md."""
-
-    UNREADABLE_FILE = "unreadable-file"
-    YAML_SYNTAX = "yaml-syntax"
-    YAML_ALIAS = "yaml-alias"
-    DUPLICATE_KEY = "duplicate-key"
-    EMPTY_FILE = "empty-file"
-    UNKNOWN_KEY = "unknown-key"
-    MISSING_KEY = "missing-key"
-    INVALID_VALUE = "invalid-value"
-    CONFLICTING_KEYS = "conflicting-keys"
-    LEGACY_TRAIL = "legacy-trail"
-    CALL_SHAPE = "call-shape"
-    EXTRA_CALL_KEY = "extra-call-key"
-    UNKNOWN_TOOL = "unknown-tool"
-    WRONG_PLATFORM = "wrong-platform"
-    UNKNOWN_ARGUMENT = "unknown-argument"
-    MISSING_ARGUMENT = "missing-argument"
-    INVALID_ARGUMENT = "invalid-argument"
-    DEPRECATED = "deprecated"
-    RUNIF_SHAPE = "runif-shape"
-    RUNIF_DEPTH = "runif-depth"
-    RUNIF_DRIVER = "runif-driver"
-    RUN_FAILED = "run-failed"
-    RUN_UNSUPPORTED = "run-unsupported"
-
-
 class Span(NamedTuple):
     start: int
     end: int
@@ -49,23 +41,52 @@ class Span(NamedTuple):
         return Span(self.start + by, self.end + by)
 
 
+class Place(NamedTuple):
+    path: str
+    span: Span
+
+
+class Related(NamedTuple):
+    place: Place
+    message: str
+
+
 class Finding(NamedTuple):
     span: Span
     code: Code
     severity: Severity
     message: str
+    remedies: tuple[Remedy, ...] = ()
+    related: tuple[Related, ...] = ()
 
     def shifted(self, by: int) -> "Finding":
-        return Finding(self.span.shifted(by), self.code, self.severity, self.message)
+        return Finding(self.span.shifted(by), *self[1:])
 
 
-def error(span: Span, code: Code, message: str) -> Finding:
-    return Finding(span, code, Severity.ERROR, message)
+def error(span: Span, code: Code, message: str, *remedies: Remedy) -> Finding:
+    return Finding(span, code, Severity.ERROR, message, remedies)
 
 
-def warning(span: Span, code: Code, message: str) -> Finding:
-    return Finding(span, code, Severity.WARNING, message)
+def warning(span: Span, code: Code, message: str, *remedies: Remedy) -> Finding:
+    return Finding(span, code, Severity.WARNING, message, remedies)
 
 
-def first_error(findings: list[Finding]) -> Finding | None:
-    return min((f for f in findings if f.severity is Severity.ERROR), default=None)
+def hint(span: Span, code: Code, message: str, *remedies: Remedy) -> Finding:
+    return Finding(span, code, Severity.HINT, message, remedies)
+
+
+def misspelt(finding: Finding, word: str, known: Iterable[str], otherwise: str = "") -> Finding:
+    """Adds the known word that was probably meant, as advice and as a remedy."""
+    known = list(known)
+    return finding._replace(
+        message=finding.message + did_you_mean(word, known, otherwise),
+        remedies=finding.remedies + respelling(word, closest(word, known), known),
+    )
+
+
+def in_order(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: finding[:4])
+
+
+def first_error(findings: Iterable[Finding]) -> Finding | None:
+    return next((f for f in in_order(findings) if f.severity is Severity.ERROR), None)

@@ -18,6 +18,18 @@ def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
     return f"; {otherwise}" if otherwise else ""
 
 
+def is_slip(word: str, meant: str) -> bool:
+    """Whether they differ only in case and underscores, or by one letter or one swap of two."""
+    word, meant = (each.lower().replace("_", "") for each in (word, meant))
+    head = _shared_start(word, meant)
+    tail = _shared_start(word[head:][::-1], meant[head:][::-1])
+    typed, wanted = word[head : len(word) - tail], meant[head : len(meant) - tail]
+    if any(map(str.isdigit, typed + wanted)):
+        return False
+    longest = max(len(typed), len(wanted))
+    return longest <= (len(meant) > 3) or (longest == 2 and typed == wanted[::-1])
+
+
 def listed(words: Iterable[object], joiner: str = "or") -> str:
     return joined([f"`{word}`" for word in words], joiner)
 
@@ -28,6 +40,11 @@ def joined(parts: list[str], joiner: str = "or") -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def _shared_start(one: str, other: str) -> int:
+    differences = (i for i, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differences, min(len(one), len(other)))
 
 
 @lru_cache(maxsize=1024)

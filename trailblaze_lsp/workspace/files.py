@@ -6,8 +6,6 @@ from collections.abc import Iterator
 
 from trailblaze_lsp.text.findings import Code, Finding, Span, error
 
-PRUNED = frozenset(("build", ".gradle", ".git", "node_modules", ".trailblaze", ".claude"))
-
 _PRUNED_IN_TRAILMAPS = frozenset(("node_modules", ".trailblaze", ".git"))
 
 # None for a path that is not there.

@@ -1,119 +1,106 @@
 """Reads a workspace's configuration folder into a library."""
 
 import os
+from collections import defaultdict
 from functools import partial
 
 from trailblaze_lsp.catalog import framework
-from trailblaze_lsp.catalog.library import Contents, Library, Trailmap
+from trailblaze_lsp.catalog.library import Library, Trailmap, Waypoint
+from trailblaze_lsp.model.documents import Document
 from trailblaze_lsp.model.manifest import read_manifest, read_toolset
-from trailblaze_lsp.model.script import Script
-from trailblaze_lsp.model.scripted_tools import declared_tools, described_tools
-from trailblaze_lsp.model.shape import OPEN_OBJECT
-from trailblaze_lsp.model.tool import Tool
-from trailblaze_lsp.model.type_reader import Module, TypeReader
+from trailblaze_lsp.model.settings import Settings
+from trailblaze_lsp.model.tool import Tool, open_tool
 from trailblaze_lsp.model.typings import typed_tool_names
 from trailblaze_lsp.syntax.nodes import Json
-from trailblaze_lsp.workspace.discovery import (
-    MANIFEST_FILE,
-    TRAILMAPS,
-    FileKind,
-    Workspace,
-    kind_in_trailmap,
-)
+from trailblaze_lsp.workspace.discovery import MANIFEST_FILE, TRAILMAPS, Workspace
 from trailblaze_lsp.workspace.files import UnreadableError
+from trailblaze_lsp.workspace.kinds import FileKind, kind_in_trailmap
+from trailblaze_lsp.workspace.script_loader import ScriptLoader
 from trailblaze_lsp.workspace.sources import Sources
 
-_FOLDERS = ("tools", "toolsets", "trailheads")
+_FOLDERS = ("tools", "toolsets", "trailheads", "waypoints")
+_INLINE_KINDS = {"toolsets": FileKind.TOOLSET, "tools": FileKind.TOOL_FILE}
+
+_Found = dict[FileKind | None, list[str]]
 
 
-def load_library(workspace: Workspace, sources: Sources) -> Library:
-    return _Loader(workspace, sources).load()
-
-
-class _Loader:
-    def __init__(self, workspace: Workspace, sources: Sources) -> None:
+class Loader:
+    def __init__(self, workspace: Workspace, sources: Sources, settings: Settings) -> None:
         self._workspace = workspace
         self._sources = sources
         self._files = sources.files
+        self._settings = settings
         self._library = Library()
+        # Every file that the library was read from or may read, with its kind.
+        self.kinds: dict[str, FileKind] = {}
 
     def load(self) -> Library:
         """Later definitions replace earlier ones: bundled, then trailmaps, then the workspace's."""
-        folder = os.path.join(self._workspace.config_dir, TRAILMAPS)
+        config_dir = self._workspace.config_dir
+        self._add_custom_build()
+        folder = os.path.join(config_dir, TRAILMAPS)
         for name in sorted(self._files.entries(folder)):
             if self._files.is_file(os.path.join(folder, name, MANIFEST_FILE)):
                 self._library.trailmaps[name] = self._trailmap(name, os.path.join(folder, name))
-        self._add_shared(self._by_kind(self._workspace.config_dir), owner="")
+        folder = os.path.join(config_dir, "targets")
+        for name, is_folder in sorted(self._files.entries(folder).items()):
+            if name.endswith(".yaml") and not is_folder:
+                self._add_flat_target(os.path.join(folder, name))
+        self._add_shared(self._by_kind(config_dir), owner="")
         if self._files.is_file(self._workspace.config_file):
-            self._add_config(self._values(self._workspace.config_file, FileKind.WORKSPACE_CONFIG))
+            self._add_config(self._workspace.config_file)
+        paths = [path for path, kind in self.kinds.items() if kind is FileKind.WAYPOINT]
+        self._library.read_waypoints = partial(self._waypoints, paths)
         return self._library
 
     def _trailmap(self, name: str, folder: str) -> Trailmap:
-        found = self._by_kind(folder)
+        path, found = os.path.join(folder, MANIFEST_FILE), self._by_kind(folder)
+        manifest = self._document(path, FileKind.MANIFEST)
+        for listed in manifest.values.get("toolsets", ()):
+            toolset = os.path.normpath(os.path.join(folder, listed))
+            if toolset not in self.kinds and self._files.is_file(toolset):
+                found[FileKind.TOOLSET].append(toolset)
         self._add_shared(found, owner=name)
-        manifest = self._sources.document(os.path.join(folder, MANIFEST_FILE), FileKind.MANIFEST)
-        # A manifest that does not parse may well be a target; its trails keep their tools.
-        values = manifest.values or {"target": {}}
-        documents = {
-            p: self._sources.document(p, FileKind.DESCRIPTOR) for p in found[FileKind.DESCRIPTOR]
-        }
-        descriptors = {path: d.values for path, d in documents.items() if d.loads}
+        documents = {p: self._document(p, FileKind.DESCRIPTOR) for p in found[FileKind.DESCRIPTOR]}
+        descriptors = {p: d.values for p, d in documents.items() if d.loads and d.values}
         entries = [e for d in descriptors.values() for e in d.get("tools") or [d]]
-        broken = [path for path, d in documents.items() if not d.loads and d.may_be_descriptor]
+        broken = [p for p, d in documents.items() if not d.loads and d.may_be_descriptor]
         tools_folder = os.path.join(folder, "tools")
         scripts = [p for p in found[FileKind.SCRIPT] if p.startswith(tools_folder + os.sep)]
+        loader = ScriptLoader(self._sources, name, self._gap)
         return Trailmap(
-            read_manifest(name, values),
-            read_scripts=partial(self._scripts, name, scripts, descriptors, broken),
+            # A manifest that does not parse may well be a target; its trails keep their tools.
+            read_manifest(name, manifest.values or {"target": {}}),
+            path=path,
+            read_scripts=partial(loader.of_trailmap, scripts, descriptors, broken),
             read_typed_names=partial(self._typed_names, tools_folder),
             described=frozenset(entry["name"] for entry in entries if entry.get("name")),
-            fault=None if manifest.loads else self._gap(os.path.join(folder, MANIFEST_FILE)),
+            fault=None if manifest.loads else self._gap(path),
         )
 
-    def _by_kind(self, folder: str) -> dict[FileKind | None, list[str]]:
-        found: dict[FileKind | None, list[str]] = {kind: [] for kind in (*FileKind, None)}
-        for name in self._files.entries(folder).keys() & _FOLDERS:
-            for path in self._files.walk(os.path.join(folder, name)):
-                found[kind_in_trailmap(path[len(folder) + 1 :].split(os.sep))].append(path)
-        return found
+    def _add_flat_target(self, path: str) -> None:
+        document = self._document(path, FileKind.FLAT_TARGET)
+        name = document.values.get("id") or os.path.basename(path).removesuffix(".yaml")
+        taken = self._library.trailmaps.get(name)
+        key = f"targets/{name}" if taken and name != framework.DEFAULT_TARGET else name
+        entries = document.values.get("tools") or []
+        loader = ScriptLoader(self._sources, key, self._gap)
+        self._library.trailmaps[key] = Trailmap(
+            read_manifest(key, {"target": document.values | {"id": name}}),
+            path=path,
+            is_flat=True,
+            read_scripts=partial(loader.of_flat_target, path, entries, self._workspace.root),
+            fault=None if document.loads else self._gap(path),
+        )
 
-    def _scripts(
-        self,
-        owner: str,
-        paths: list[str],
-        descriptors: dict[str, Json],
-        broken: list[str],
-        wanted: tuple[str, ...] | None,
-    ) -> Contents:
-        types = partial(TypeReader, self._sources.imported_module, framework.sdk_type)
-        named = [
-            (os.path.normpath(os.path.join(os.path.dirname(path), values["script"])), values)
-            for path, values in descriptors.items()
-        ]
-        claimed = {path for path, _ in named}
-        bare = [
-            p
-            for p in paths
-            if p.endswith(".ts") and not p.endswith(".test.ts") and p not in claimed
-        ]
-        tools: list[Tool] = []
-        gap = self._gap(broken[0]) if broken else None
-        for path, descriptor in [*((path, None) for path in bare), *named]:
-            try:
-                if (
-                    wanted
-                    and not descriptor
-                    and not any(n in self._files.read(path) for n in wanted)
-                ):
-                    continue
-                module = Module(path, self._sources.script(path))
-            except UnreadableError:
-                gap, module = self._gap(path), Module(path, Script(""))
-            if descriptor:
-                tools += described_tools(descriptor, module, owner, types)
-            else:
-                tools += declared_tools(module, owner, types)
-        return Contents({tool.name: tool for tool in tools}, gap)
+    def _by_kind(self, folder: str) -> _Found:
+        found: _Found = defaultdict(list)
+        for name in sorted(self._files.entries(folder).keys() & _FOLDERS):
+            for path in self._files.walk(os.path.join(folder, name)):
+                if kind := kind_in_trailmap(path[len(folder) + 1 :].split(os.sep)):
+                    found[kind].append(path)
+                    self.kinds[path] = kind
+        return found
 
     def _typed_names(self, tools_folder: str) -> frozenset[str]:
         try:
@@ -122,47 +109,59 @@ class _Loader:
             return frozenset()
         return typed_tool_names(script.source)
 
-    def _add_config(self, values: dict[str, Json]) -> None:
+    def _waypoints(self, paths: list[str]) -> dict[str, Waypoint]:
+        documents = {path: self._document(path, FileKind.WAYPOINT) for path in paths}
+        return {
+            document.values["id"]: Waypoint(path, document.values, document.loads)
+            for path, document in documents.items()
+            if "id" in document.values
+        }
+
+    def _add_custom_build(self) -> None:
+        library, settings = self._library, self._settings
+        for name in settings.extra("tools"):
+            library.shared_tools.setdefault(name, open_tool(name, "A tool of your custom build."))
+        for name in settings.extra("toolsets"):
+            library.toolsets.setdefault(name, read_toolset({"id": name}))
+        for name in settings.extra("trailmaps"):
+            library.trailmaps.setdefault(name, Trailmap.unseen(name))
+
+    def _add_config(self, path: str) -> None:
+        values = self._values(path, FileKind.WORKSPACE_CONFIG)
         self._library.listed_targets = tuple(values.get("targets", ()))
         self._library.default_target = (values.get("defaults") or {}).get("target")
-        for entry in values.get("toolsets", ()):
-            self._add_toolset(self._entry(entry, FileKind.TOOLSET))
-        for entry in values.get("tools", ()):
-            self._add_tool(self._entry(entry, FileKind.TOOL_FILE), owner="")
+        for key, kind in _INLINE_KINDS.items():
+            for entry in values.get(key, ()):
+                source = referenced_path(self._workspace, entry["ref"]) if "ref" in entry else path
+                self._add(entry if source == path else self._values(source, kind), source, kind, "")
 
-    def _entry(self, entry: dict[str, Json], kind: FileKind) -> dict[str, Json]:
-        """An entry of `trailblaze.yaml`: an inline body, or a `ref` to a file that holds one."""
-        if "ref" not in entry:
-            return self._sources.inline(entry, kind)
-        path = os.path.join(self._workspace.config_dir, str(entry["ref"]).lstrip("/"))
-        return self._values(os.path.normpath(path), kind)
+    def _add_shared(self, found: _Found, owner: str) -> None:
+        for kind in _INLINE_KINDS.values():
+            for path in found[kind]:
+                document = self._document(path, kind)
+                if kind is FileKind.TOOL_FILE and "tools" in document.root.entries:
+                    self._library.retired[document.values.get("id", "")] = path
+                else:
+                    self._add(self._values(path, kind), path, kind, owner)
 
-    def _add_shared(self, found: dict[FileKind | None, list[str]], owner: str) -> None:
-        for path in found[FileKind.TOOLSET]:
-            self._add_toolset(self._values(path, FileKind.TOOLSET))
-        for path in sorted(found[FileKind.TOOL_FILE]):
-            self._add_tool(self._values(path, FileKind.TOOL_FILE), owner)
+    def _add(self, values: dict[str, Json], path: str, kind: FileKind, owner: str) -> None:
+        name = values.get("id")
+        if name and kind is FileKind.TOOLSET:
+            self._library.toolsets[name] = read_toolset(values, path)
+            self._library.definitions["toolset", name].append(path)
+        elif name and values.get("class"):
+            self._library.shared_tools[name] = self._class_tool(name, values["class"], path, owner)
+            self._library.definitions["tool", name].append(path)
 
-    def _add_toolset(self, values: dict[str, Json]) -> None:
-        if "id" in values:
-            self._library.toolsets[values["id"]] = read_toolset(values)
+    def _class_tool(self, name: str, class_name: str, path: str, owner: str) -> Tool:
+        return open_tool(name, f"The Kotlin class `{class_name}`.", owner, path)
 
-    def _add_tool(self, values: dict[str, Json], owner: str) -> None:
-        if "id" in values and values.get("class"):
-            replaced = framework.tools().get(values["id"])
-            self._library.shared_tools[values["id"]] = Tool(
-                name=values["id"],
-                description=values.get("description") or f"The Kotlin class `{values['class']}`.",
-                owner=owner,
-                # The parameters are in the class, which we do not read.
-                read_shapes=lambda: (OPEN_OBJECT, None),
-                surfaced=replaced.surfaced if replaced else True,
-            )
-        elif "id" in values and values.get("tools"):
-            self._library.retired.add(values["id"])
+    def _document(self, path: str, kind: FileKind) -> Document:
+        self.kinds.setdefault(path, kind)
+        return self._sources.document(path, kind)
 
     def _values(self, path: str, kind: FileKind) -> dict[str, Json]:
-        document = self._sources.document(path, kind)
+        document = self._document(path, kind)
         if not document.loads:
             self._library.gap = self._gap(path)
         return document.values
@@ -170,3 +169,8 @@ class _Loader:
     def _gap(self, path: str) -> str:
         relative = os.path.relpath(path, self._workspace.config_dir).replace(os.sep, "/")
         return f"{relative} does not load"
+
+
+def referenced_path(workspace: Workspace, ref: str) -> str:
+    """A `ref` of trailblaze.yaml starts from its folder, even with a leading `/`."""
+    return os.path.normpath(os.path.join(workspace.config_dir, ref.lstrip("/")))

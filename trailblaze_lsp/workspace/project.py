@@ -4,12 +4,11 @@ import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from trailblaze_lsp.catalog.library import Library
 from trailblaze_lsp.catalog.resolver import Catalog
-from trailblaze_lsp.workspace import discovery
-from trailblaze_lsp.workspace.discovery import TRAILMAPS, FileKind, Workspace
-from trailblaze_lsp.workspace.files import Files, UnreadableError
-from trailblaze_lsp.workspace.loader import load_library
+from trailblaze_lsp.workspace import kinds
+from trailblaze_lsp.workspace.discovery import TRAILMAPS, Workspace, find_workspace
+from trailblaze_lsp.workspace.files import Files, UnreadableError, is_within
+from trailblaze_lsp.workspace.kinds import FileKind
 from trailblaze_lsp.workspace.snapshot import Snapshot
 from trailblaze_lsp.workspace.sources import Sources
 
@@ -24,25 +23,32 @@ class Project:
     def __init__(self) -> None:
         self.files = Files()
         self.sources = Sources(self.files)
-        # Grows whenever an answer about some other file than the edited one may have changed.
+        self.trees = self.sources.trees
+        # Grows whenever a catalog may have changed.
         self.generation = 0
+        # Grows whenever any file has changed.
+        self.revision = 0
         self._workspaces: dict[str, Workspace | None] = {}
         self._snapshots: dict[Workspace | None, Snapshot] = {}
-        self._neighbours: list[str] = []
+        self._members: dict[Workspace, dict[str, FileKind]] = {}
 
     def workspace_of(self, folder: str) -> Workspace | None:
         if folder not in self._workspaces:
-            self._workspaces[folder] = discovery.find_workspace(folder, self.files)
+            self._workspaces[folder] = find_workspace(folder, self.files, self._config_dir_in)
         return self._workspaces[folder]
 
     def locate(self, path: str) -> Location:
         workspace = self.workspace_of(os.path.dirname(path))
-        return Location(workspace, *discovery.locate(path, workspace))
+        kind, trailmap_id = kinds.locate(path, workspace)
+        is_config = workspace and path.endswith(".yaml") and is_within(path, workspace.config_dir)
+        if kind is None and is_config:
+            # A `ref` or a manifest may name a file anywhere.
+            kind = self.snapshot(workspace).kinds.get(path)
+        return Location(workspace, kind, trailmap_id)
 
     def snapshot(self, workspace: Workspace | None) -> Snapshot:
         if workspace not in self._snapshots:
-            library = load_library(workspace, self.sources) if workspace else Library()
-            self._snapshots[workspace] = Snapshot(workspace, library)
+            self._snapshots[workspace] = Snapshot(workspace, self.sources)
         return self._snapshots[workspace]
 
     def script_catalog(self, path: str) -> Catalog | None:
@@ -52,23 +58,42 @@ class Project:
             return None
         return self.snapshot(workspace).catalog(trailmap_id)
 
-    def config_dirs(self) -> set[str]:
-        return {workspace.config_dir for workspace in self._workspaces.values() if workspace}
+    def workspaces(self) -> list[Workspace]:
+        """Those met so far."""
+        return sorted(set(filter(None, self._workspaces.values())))
 
-    def add_neighbours(self, config_dirs: Iterable[str]) -> None:
-        """Makes known the other workspaces of a checkout, which trails may be run against."""
-        if new := [folder for folder in sorted(config_dirs) if folder not in self._neighbours]:
-            self._neighbours += new
-            self.generation += 1
+    def files_under(self, folder: str) -> list[str]:
+        """The files on disk that are ours, each in its own workspace."""
+        found = self.trees.files_under(folder)
+        return [path for path in found if not path.endswith(".kt") and self.locate(path).kind]
 
-    def namesake_with(self, catalog: Catalog, tool_name: str) -> Workspace | None:
-        """A neighbour whose trailmap of the same id has the tool."""
-        for config_dir in self._neighbours:
-            if self.files.is_dir(os.path.join(config_dir, TRAILMAPS, catalog.id)):
-                workspace = self.workspace_of(config_dir)
-                namesake = self.snapshot(workspace).catalog(catalog.id)
-                if namesake and namesake.resolve(tool_name):
-                    return workspace
+    def members(self, workspace: Workspace) -> dict[str, FileKind]:
+        """Every file of a workspace, saved or not, with its kind."""
+        if workspace not in self._members:
+            members = self._members[workspace] = dict(self.snapshot(workspace).kinds)
+            # Settings elsewhere may point at this configuration folder.
+            roots = {w.root for w in self.workspaces() if w.config_dir == workspace.config_dir}
+            found = [path for root in sorted(roots) for path in self.trees.files_under(root)]
+            for path in (*found, *self.files.unsaved):
+                if path not in members and not path.endswith(".kt"):
+                    home, kind, _ = self.locate(path)
+                    if kind and home and home.config_dir == workspace.config_dir:
+                        members[path] = kind
+        return self._members[workspace]
+
+    def namesake_with(self, workspace: Workspace, catalog: Catalog, name: str) -> Workspace | None:
+        """Another workspace in sight whose trailmap of the same id has the tool."""
+        self.trees.files_under(workspace.root)
+        ending = os.path.join(os.sep, TRAILMAPS, catalog.id, "trailmap.yaml")
+        for root in self.trees.roots:
+            for path in self.trees.files_under(root):
+                if path.endswith(ending):
+                    self.workspace_of(os.path.dirname(path))
+        for other in self.workspaces():
+            if self.files.is_dir(os.path.join(other.config_dir, TRAILMAPS, catalog.id)):
+                namesake = self.snapshot(other).catalog(catalog.id)
+                if namesake and namesake.resolve(name):
+                    return other
         return None
 
     def set_unsaved(self, path: str, text: str | None) -> None:
@@ -76,18 +101,35 @@ class Project:
         _, kind, _ = self.locate(path)
         matters = kind is not FileKind.TRAIL and (kind is not None or self.files.was_seen(path))
         before = self._meaning(path) if matters else None
+        if (text is None) is (path in self.files.unsaved):
+            self._members.clear()
         if text is None:
             self.files.unsaved.pop(path, None)
             self.sources.forget_trail(path)
         else:
             self.files.unsaved[path] = text
+        self.revision += kind is not None
         if matters and self._meaning(path) != before:
             self._invalidate()
 
     def refresh(self) -> None:
-        """Catches up with the disk."""
-        if self.files.refresh():
+        """Catches up with the files that we have looked at."""
+        self._note_changes(self.files.refresh())
+
+    def replace_tree(self, root: str, paths: list[str]) -> None:
+        """Catches up with the files that have come and gone under a folder."""
+        if changed := self.trees.replace(root, paths):
+            self._members.clear()
+            self._note_changes(changed)
+
+    def _note_changes(self, paths: Iterable[str]) -> None:
+        names = {os.path.basename(path) for path in paths}
+        self.revision += bool(names)
+        if not all(name.endswith("trail.yaml") for name in names):
             self._invalidate()
+
+    def _config_dir_in(self, settings_file: str) -> str | None:
+        return self.sources.document(settings_file, FileKind.SETTINGS).values.get("config_dir")
 
     def _meaning(self, path: str) -> object:
         """All of a file that catalogs depend on. Typing inside a function changes none of it."""
@@ -102,4 +144,6 @@ class Project:
         # Parsed files outlive snapshots, so building the next one reads only what changed.
         self._workspaces.clear()
         self._snapshots.clear()
+        self._members.clear()
         self.generation += 1
+        self.revision += 1

@@ -5,8 +5,13 @@ from typing import NamedTuple
 from trailblaze_lsp.catalog.framework import DEFAULT_TARGET
 from trailblaze_lsp.catalog.library import Library
 from trailblaze_lsp.catalog.resolver import Catalog
+from trailblaze_lsp.model.settings import Settings
+from trailblaze_lsp.text.findings import first_error
 from trailblaze_lsp.text.wording import did_you_mean
-from trailblaze_lsp.workspace.discovery import Workspace
+from trailblaze_lsp.workspace.discovery import SETTINGS_FILE, Workspace
+from trailblaze_lsp.workspace.kinds import FileKind
+from trailblaze_lsp.workspace.loader import Loader
+from trailblaze_lsp.workspace.sources import Sources
 
 
 class Target(NamedTuple):
@@ -18,9 +23,13 @@ class Target(NamedTuple):
 class Snapshot:
     """`workspace` is None for a lone trail, which has the framework and the default target."""
 
-    def __init__(self, workspace: Workspace | None, library: Library) -> None:
+    def __init__(self, workspace: Workspace | None, sources: Sources) -> None:
         self.workspace = workspace
-        self.library = library
+        self.settings = _read_settings(workspace, sources)
+        loader = Loader(workspace, sources, self.settings) if workspace else None
+        self.library = loader.load() if loader else Library()
+        # The files in the configuration folder that make up the library.
+        self.kinds: dict[str, FileKind] = loader.kinds if loader else {}
         self._catalogs: dict[str, Catalog] = {}
 
     def catalog(self, trailmap_id: str) -> Catalog | None:
@@ -50,7 +59,17 @@ class Snapshot:
             return f"`{name}` is not listed under `targets` in trailblaze.yaml"
         if self.workspace is None:
             return f"there is no workspace here to define the target `{name}`"
-        names = (
-            self.library.trailmaps[i].manifest.target_id for i in self.library.targets.values()
-        )
-        return f"there is no target `{name}`{did_you_mean(name, filter(None, names))}"
+        return f"there is no target `{name}`{did_you_mean(name, self.target_names)}"
+
+    @property
+    def target_names(self) -> list[str]:
+        trailmaps = (self.library.trailmaps[name] for name in self.library.targets.values())
+        return [trailmap.manifest.target_id or "" for trailmap in trailmaps]
+
+
+def _read_settings(workspace: Workspace | None, sources: Sources) -> Settings:
+    if workspace is None or not sources.files.is_file(workspace.settings_file):
+        return Settings()
+    document = sources.document(workspace.settings_file, FileKind.SETTINGS)
+    refusal = first_error(document.findings)
+    return Settings(document.values, refusal and f"{SETTINGS_FILE}: {refusal.message}")

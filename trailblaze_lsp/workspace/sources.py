@@ -2,23 +2,15 @@
 
 import os
 
-from trailblaze_lsp.model import formats
-from trailblaze_lsp.model.decoder import item_owner
-from trailblaze_lsp.model.formats import Document
+from trailblaze_lsp.model.documents import Document, read_document
 from trailblaze_lsp.model.script import Script
 from trailblaze_lsp.model.trail import Trail, read_trail
 from trailblaze_lsp.model.type_reader import Module
-from trailblaze_lsp.syntax.nodes import Json, from_json
-from trailblaze_lsp.workspace.discovery import FileKind
+from trailblaze_lsp.workspace.file_formats import format_of
 from trailblaze_lsp.workspace.files import Files, UnreadableError
+from trailblaze_lsp.workspace.kinds import FileKind
+from trailblaze_lsp.workspace.trees import Trees
 
-_FORMATS = {
-    FileKind.WORKSPACE_CONFIG: formats.WORKSPACE_CONFIG,
-    FileKind.MANIFEST: formats.MANIFEST,
-    FileKind.TOOLSET: formats.TOOLSET,
-    FileKind.TOOL_FILE: formats.TOOL_FILE,
-    FileKind.DESCRIPTOR: formats.DESCRIPTOR,
-}
 _MODULE_ENDINGS = (".ts", ".js", ".mjs", ".json", os.sep + "index.ts", os.sep + "index.js", ".d.ts")
 
 
@@ -27,6 +19,7 @@ class Sources:
 
     def __init__(self, files: Files) -> None:
         self.files = files
+        self.trees = Trees()
         self._trails: dict[str, tuple[str, Trail]] = {}
         self._scripts: dict[str, Script] = {}
         self._documents: dict[tuple[str, FileKind], tuple[str, Document]] = {}
@@ -53,14 +46,9 @@ class Sources:
             return Document({}, [problem.finding], parses=False)
         known, document = self._documents.get((path, kind), ("", None))
         if document is None or known != text:
-            document = formats.read_document(text, _FORMATS[kind])
+            document = read_document(text, format_of(kind))
             self._documents[path, kind] = text, document
         return document
-
-    def inline(self, values: dict[str, Json], kind: FileKind) -> dict[str, Json]:
-        """The keys of a body written inside another file that fit its own format."""
-        node = from_json(values)
-        return formats.read_part(node, _FORMATS[kind], item_owner(node, ""), []) or {}
 
     def forget_trail(self, path: str) -> None:
         self._trails.pop(path, None)

@@ -1,0 +1,5 @@
+"""The keys of `trailblaze-lsp.yaml` that set up the executor's runners."""
+
+from trailblaze_lsp.model.formats.parts import Fields
+
+FIELDS: Fields = {}
