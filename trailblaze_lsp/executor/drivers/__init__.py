@@ -1,1 +1,1 @@
-"""Devices. These modules import Playwright, so they load only when a call needs a browser."""
+"""Devices. `protocol` is the interface and `registry` the way in; neither imports Playwright."""

@@ -11,10 +11,12 @@ from playwright.sync_api import BrowserContext, Error, Page, expect
 
 from trailblaze_lsp.executor.assets import javascript
 from trailblaze_lsp.executor.drivers.locators import BLANK_PAGE, describe, find_element, read_lines
+from trailblaze_lsp.executor.drivers.protocol import VIEWPORT, Arguments, CallContext
 from trailblaze_lsp.executor.drivers.settle import Settler
 from trailblaze_lsp.executor.drivers.watchdog import Watchdog
 from trailblaze_lsp.executor.outcome import FailedError, Success, UnsupportedError
 from trailblaze_lsp.screen import aria
+from trailblaze_lsp.screen.matcher import find_matches
 from trailblaze_lsp.screen.tree import ScreenNode
 from trailblaze_lsp.syntax.nodes import Json
 
@@ -27,6 +29,10 @@ _REASON = re.compile(r"element is (?:not \w+|outside of the viewport)|intercepts
 
 
 class WebDriver:
+    instance_id = "playwright-native"
+    app_id = None
+    waited = 0.0
+
     def __init__(self, context: BrowserContext) -> None:
         self._context = context
         in_ci = "CI" in os.environ
@@ -56,6 +62,33 @@ class WebDriver:
     def _page(self) -> Page:
         """A popup is the current page until it closes."""
         return (self._context.pages or [self._first_page])[-1]
+
+    @property
+    def size(self) -> tuple[int, int]:
+        size = self._page.viewport_size
+        return (size["width"], size["height"]) if size else VIEWPORT
+
+    def before_call(self) -> None:
+        self.settler.before_call()
+
+    def run(self, tool: str, arguments: Arguments, context: CallContext) -> Success:
+        if tool == "web_navigate":
+            return self.navigate(arguments, context.trail_folder)
+        self._need_page(context)
+        return self.act(tool, arguments)
+
+    def find(self, selector: Json, context: CallContext) -> list[ScreenNode]:
+        self._need_page(context)
+        return find_matches(self.capture(), selector)
+
+    def _need_page(self, context: CallContext) -> None:
+        if context.midway and self.is_blank:
+            raise UnsupportedError("the browser has no page open; run a step that navigates first")
+
+    def screenshot(self) -> bytes | None:
+        with suppress(Error):
+            return self._page.screenshot(timeout=_ASSERTION_MS)
+        return None
 
     def close(self) -> None:
         with suppress(Error):
