@@ -4,7 +4,6 @@ import pytest
 
 from tests.support.fixture import trail
 from tests.support.processes import is_gone, python, read_pids, sleeper
-from trailblaze_lsp.executor.outcome import FailedError
 from trailblaze_lsp.executor.runners.windows import windows_argv
 
 
@@ -69,11 +68,11 @@ def test_windows_searches_path_then_pathext_and_never_the_working_folder():
     found = windows_argv(["seed", "a b"], ENVIRONMENT, WINDOWS_FILES.__contains__)
     assert found == [r"C:\My Tools\seed.bat", "a b"]
     assert windows_argv(["python3.12", "a&b"], {}, bool) == ["python3.12", "a&b"]
-    with pytest.raises(FailedError, match="seed not found on PATH"):
+    with pytest.raises(ValueError, match="seed not found on PATH"):
         windows_argv(["seed"], {"PATH": "."}, WINDOWS_FILES.__contains__)
 
 
 @pytest.mark.parametrize("argument", ["a&b", "%X%", 'say "hi"', "a\nb"])
 def test_windows_refuses_a_batch_call_that_cmd_would_reinterpret(argument):
-    with pytest.raises(FailedError, match=r'argument 1; .*\["cmd", "/c"'):
+    with pytest.raises(ValueError, match=r'argument 1; .*\["cmd", "/c"'):
         windows_argv(["seed", argument], ENVIRONMENT, WINDOWS_FILES.__contains__)

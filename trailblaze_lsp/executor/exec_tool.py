@@ -1,59 +1,77 @@
-"""The `exec` tool."""
+"""The `exec` and `runCommand` tools."""
 
-import os
 import re
-import sys
+from collections.abc import Callable
 from functools import partial
 
 from trailblaze_lsp.executor.masking import Masker
 from trailblaze_lsp.executor.outcome import FailedError, Success, UnsupportedError
-from trailblaze_lsp.executor.runners.local import MAX_CAPTURE_BYTES, Ending, run_command
-from trailblaze_lsp.executor.runners.windows import windows_argv
+from trailblaze_lsp.executor.runners.commands import Commands
+from trailblaze_lsp.executor.runners.configured import commands_for
+from trailblaze_lsp.executor.runners.protocol import Call, CommandError, ErrorCode
 from trailblaze_lsp.screen.patterns import TIMEOUT_SECONDS, InvalidPatternError, compile_java
 from trailblaze_lsp.syntax.nodes import Json
 
-# Trailblaze has no limit of its own, so reaching this one is no failure.
-CEILING_SECONDS = 600
+COMMAND_TOOLS = ("exec", "runCommand")
+
+_FOLDER_FAULTS = (ErrorCode.CWD_NOT_FOUND, ErrorCode.CWD_NOT_A_DIRECTORY)
+# Trailblaze would meet these too. After any other it would have run on.
+_FAILURES = (ErrorCode.INVALID_INPUT, ErrorCode.SPAWN_FAILED, *_FOLDER_FAULTS)
 
 
-def run_exec(arguments: dict[str, Json], masker: Masker) -> Success:
-    argv: list[str] = arguments["argv"]
-    added: dict[str, str] = arguments.get("environment", {})
-    limit: int | None = arguments.get("timeoutSeconds")
-    environment = os.environ | added
-    if sys.platform == "win32":
-        environment = {name.upper(): value for name, value in environment.items()}
-        argv = windows_argv(argv, environment, os.path.isfile)
-    folder = arguments.get("workingDir") or os.curdir
-    redact = partial(masker.redact, values=list(added.values()), stand_in="[REDACTED]")
-    command = redact(" ".join(arguments["argv"]))
+def run_exec(
+    arguments: dict[str, Json],
+    masker: Masker,
+    commands: Commands | None = None,
+    log: Callable[[str], None] = lambda _: None,
+) -> Success:
+    """Runs `exec`, which has `argv`, or `runCommand`, which has `command`.
+
+    `commands` comes from `commands_for`, and `log` is told which runner is used. The message is the
+    whole output, as a script needs it: mask it, then shorten it with `commands.view.show`.
+    """
+    call = Call(
+        tuple(arguments["argv"]) if "argv" in arguments else arguments["command"],
+        arguments.get("workingDir"),
+        arguments.get("environment") or {},
+        arguments.get("timeoutSeconds"),
+    )
+    redact = partial(masker.redact, values=list(call.env.values()), stand_in="[REDACTED]")
+    command = redact(call.text)
     try:
-        ending, code, output = run_command(
-            argv, folder, environment, CEILING_SECONDS if limit is None else limit
-        )
-    except OSError as problem:
-        raise FailedError(
-            redact(f"Cannot run {argv[0]}: {problem.strerror}: {problem.filename}")
+        prepared = (commands or commands_for({}, "")).prepare(call)
+        log(f"runner: {prepared.runner.id}")
+        result = prepared.run()
+    except CommandError as problem:
+        raise _outcome(problem, call)(
+            redact(f"{problem}: {call.text}{_advice(problem, call)}")
         ) from None
-    except ValueError as problem:
-        raise FailedError(redact(f"Cannot run {argv[0]}: {problem}")) from None
-    output = re.sub(r"\r\n?", "\n", redact(output)).removesuffix("\n")
-    if ending is Ending.TOO_MUCH_OUTPUT:
-        raise UnsupportedError(f"stopped after {MAX_CAPTURE_BYTES >> 20} MB of output: {command}")
-    if ending is Ending.TIMED_OUT and limit is None:
-        raise UnsupportedError(
-            f"stopped after {CEILING_SECONDS} s; set `timeoutSeconds` to wait longer: {command}"
-        )
-    expected = arguments.get("expectedExitCode", 0)
-    if ending is Ending.TIMED_OUT or code != expected:
-        problem_text = (
-            f"timed out after {limit}s"
-            if ending is Ending.TIMED_OUT
-            else f"exited with {code} (expected {expected})"
-        )
-        raise FailedError(f"Command {problem_text}: {command}" + (f"\n{output}" if output else ""))
+    if not result.has_ended:
+        log(f"`{prepared.runner.id}` did not confirm the stop, so the command may still be running")
+    output = re.sub(r"\r\n?", "\n", redact(result.text)).removesuffix("\n")
+    details = command + (f"\n{output}" if output else "")
+    if result.timed_out:
+        waited = prepared.limits.timeout_seconds
+        if waited != call.timeout_seconds:
+            raise UnsupportedError(
+                f"stopped after {waited} s; set `timeoutSeconds` to wait longer: {details}"
+            )
+        raise FailedError(f"Command timed out after {waited}s: {details}")
+    if result.code != (expected := arguments.get("expectedExitCode", 0)):
+        raise FailedError(f"Command exited with {result.code} (expected {expected}): {details}")
     pattern = arguments.get("outputFilterRegex")
     return Success(output if pattern is None else _filter(output, pattern))
+
+
+def _outcome(problem: CommandError, call: Call) -> type[FailedError | UnsupportedError]:
+    is_from_settings = problem.code in _FOLDER_FAULTS and not call.cwd
+    return FailedError if problem.code in _FAILURES and not is_from_settings else UnsupportedError
+
+
+def _advice(problem: CommandError, call: Call) -> str:
+    if problem.code is ErrorCode.CWD_NOT_FOUND and (call.cwd or "").startswith("~"):
+        return "\nTrailblaze does not expand `~` in `workingDir`; write the path in full"
+    return ""
 
 
 def _filter(output: str, pattern: str) -> str:

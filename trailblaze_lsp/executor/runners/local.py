@@ -1,78 +1,78 @@
-"""Runs a command on this machine, with no shell and no input."""
+"""The runner for this machine."""
 
+import ntpath
+import os
 import subprocess
+import sys
 import threading
-from enum import Enum, auto
-from typing import IO, NamedTuple
+import time
+from collections.abc import Sequence
+from typing import IO
 
-from trailblaze_lsp.executor.runners.process_tree import end_tree
+from trailblaze_lsp.executor.runners.process import Process
+from trailblaze_lsp.executor.runners.protocol import Exit, Request, Sink
+from trailblaze_lsp.model.formats.runner_settings import LOCAL
 
-MAX_CAPTURE_BYTES = 10 * 1024 * 1024
+# Trailblaze's own choice.
+SHELL = ("cmd", "/c") if sys.platform == "win32" else ("sh", "-c")
 
-# A background child can hold the pipe open for ever, so reading ends this long after the exit.
+# A background child can hold a pipe open for ever, so reading ends this long after the exit.
 _DRAIN_SECONDS = 0.1
 
 
-class Ending(Enum):
-    EXITED = auto()
-    TIMED_OUT = auto()
-    TOO_MUCH_OUTPUT = auto()
+class LocalRunner:
+    """Gives a command no input, and does not wait for its background children."""
+
+    def __init__(self, id: str = LOCAL, cwd: str = os.curdir, shell: Sequence[str] = SHELL) -> None:
+        self.id = id
+        self._cwd = cwd
+        self._shell = tuple(shell)
+
+    @property
+    def cwd(self) -> str:
+        return os.path.abspath(self._cwd)
+
+    def run(self, request: Request) -> Exit:
+        process = self._start(request)
+        readers = [
+            threading.Thread(target=_read, args=(pipe, sink), daemon=True)
+            for pipe, sink in ((process.stdout, request.stdout), (process.stderr, request.stderr))
+            if pipe
+        ]
+        ender = threading.Thread(
+            target=process.end, args=(request.kill_grace_seconds,), daemon=True
+        )
+        for reader in readers:
+            reader.start()
+        request.stop.when_set(ender.start)
+        code = process.wait()
+        if request.stop.is_set():
+            # Its children may take longer to end than it did.
+            process.end(request.kill_grace_seconds) if not ender.is_alive() else ender.join()
+        else:
+            process.release()
+        deadline = time.monotonic() + _DRAIN_SECONDS
+        for reader in readers:
+            reader.join(deadline - time.monotonic())
+        # Java reports death by a signal as the shell does, and a Windows code as a signed number.
+        return Exit(128 - code if code < 0 else code - (1 << 32) if code >> 31 else code)
+
+    def _start(self, request: Request) -> Process:
+        argv, verbatim = request.command, None
+        if isinstance(argv, str):
+            if sys.platform == "win32" and ntpath.basename(self._shell[0]).lower() in _CMD:
+                argv, verbatim = self._shell, f'"{argv}"'
+            else:
+                argv = (*self._shell, argv)
+        stderr = subprocess.STDOUT if request.stderr == request.stdout else subprocess.PIPE
+        return Process(argv, request.cwd, request.env, stderr=stderr, verbatim=verbatim)
 
 
-class Finished(NamedTuple):
-    ending: Ending
-    exit_code: int
-    # Standard output and standard error, in the order written.
-    output: str
+_CMD = ("cmd", "cmd.exe")
 
 
-def run_command(argv: list[str], cwd: str, environment: dict[str, str], timeout: float) -> Finished:
-    """Raises `OSError` or `ValueError` if the command cannot start."""
-    process = subprocess.Popen(
-        argv,
-        bufsize=0,
-        cwd=cwd,
-        env=environment,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        start_new_session=True,
-    )
-    captured, expired = bytearray(), threading.Event()
-
-    def capture(pipe: IO[bytes]) -> None:
-        with pipe:
-            while len(captured) <= MAX_CAPTURE_BYTES and (chunk := pipe.read(1 << 16)):
-                captured.extend(chunk)
-        if len(captured) > MAX_CAPTURE_BYTES:
-            stop()
-
-    def stop() -> None:
-        if process.returncode is None:
-            expired.set()
-            end_tree(process.pid)
-
-    # A timer rather than `wait(timeout)`, which polls and so adds to every short command.
-    reader, timer = (
-        threading.Thread(target=capture, args=(process.stdout,), daemon=True),
-        threading.Timer(timeout, stop),
-    )
-    timer.daemon = True
-    reader.start()
-    timer.start()
-    code = process.wait()
-    timer.cancel()
-    timer.join()
-    reader.join(_DRAIN_SECONDS)
-    overflowed = len(captured) > MAX_CAPTURE_BYTES
-    ending = (
-        Ending.TOO_MUCH_OUTPUT
-        if overflowed
-        else Ending.TIMED_OUT
-        if expired.is_set()
-        else Ending.EXITED
-    )
-    # Java reports death by a signal as the shell does.
-    return Finished(
-        ending, 128 - code if code < 0 else code, bytes(captured).decode(errors="replace")
-    )
+def _read(pipe: IO[bytes], sink: Sink) -> None:
+    """Goes on after the command's exit, or a background child would die of its next write."""
+    with pipe:
+        while chunk := pipe.read(1 << 16):
+            sink(chunk)

@@ -1,31 +1,30 @@
 """How Trailblaze finds a program on Windows, and which batch calls it refuses."""
 
 import ntpath
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 
-from trailblaze_lsp.executor.outcome import FailedError
+from trailblaze_lsp.model.batch_files import batch_refusal
 
 _EXTENSIONS = (".com", ".exe", ".bat", ".cmd")
-_SPECIAL_TO_CMD = '%!&|<>^"\r\n'
 
 
 def windows_argv(
-    argv: list[str], environment: dict[str, str], is_file: Callable[[str], bool]
+    argv: Sequence[str], environment: Mapping[str, str], is_file: Callable[[str], bool]
 ) -> list[str]:
-    """`environment` is the child's, with upper-case names."""
-    program = argv[0] if set(argv[0]) & set("/\\:.") else _search(argv[0], environment, is_file)
-    resolved = [program, *argv[1:]]
-    # Windows ignores trailing dots and spaces in a file name.
-    if program.rstrip(". ").lower().endswith((".bat", ".cmd")):
-        for index, part in enumerate(resolved):
-            if special := next((c for c in part if c in _SPECIAL_TO_CMD), None):
-                where = f"argument {index}" if index else "its path"
-                raise FailedError(
-                    f"{program} is a batch file, "
-                    f"and cmd.exe would reinterpret the {special!r} in {where}; "
-                    'if that is what you want, use ["cmd", "/c", ...]'
-                )
+    """`environment` is the child's. Raises `ValueError` if the command must not start."""
+    is_bare = not set(argv[0]) & set("/\\:.")
+    resolved = [
+        _search(argv[0], fold_names(environment), is_file) if is_bare else argv[0],
+        *argv[1:],
+    ]
+    if refusal := batch_refusal(resolved):
+        raise ValueError(refusal.reason)
     return resolved
+
+
+def fold_names(environment: Mapping[str, str]) -> dict[str, str]:
+    """Names are compared without case, and the later one wins."""
+    return {name.upper(): value for name, value in environment.items()}
 
 
 def _search(name: str, environment: dict[str, str], is_file: Callable[[str], bool]) -> str:
@@ -37,4 +36,4 @@ def _search(name: str, environment: dict[str, str], is_file: Callable[[str], boo
             for extension in extensions:
                 if is_file(path := ntpath.join(folder, name + extension)):
                     return path
-    raise FailedError(f"{name} not found on PATH")
+    raise ValueError(f"{name} not found on PATH")
