@@ -172,7 +172,7 @@ def test_values(files, before, value, expected):
         ({"parameters": '@JsonNames("b") val a: Int'}, []),
         ({"parameters": "@SerialName(Jar.KEY) val a: Int"}, []),
         ({"parameters": "@Transient val b: Int = 0", "before": "import kotlin.jvm.Transient"}, []),
-        ({"parameters": "val a: Int val c: Int"}, []),
+        ({"parameters": "val a: Int = 1 +"}, []),
     ],
 )
 def test_a_key_is_unknown_only_when_we_see_them_all(files, options, expected):
