@@ -5,17 +5,16 @@ import json
 from trailblaze_lsp.catalog import devices
 from trailblaze_lsp.executor.outcome import UnsupportedError
 from trailblaze_lsp.model.calls import Call
-from trailblaze_lsp.model.steps import ALL_DEVICES
 from trailblaze_lsp.model.trail import Trail, read_whole
 from trailblaze_lsp.syntax.nodes import Node
 from trailblaze_lsp.text.findings import Code, first_error
 
 
-def excerpt(text: str, numbers: range, classifier: str) -> str:
+def excerpt(text: str, numbers: range, classifier: str, platform: str) -> str:
     """Has the trail's config without `skip`. A trailhead becomes a plain step.
 
     Values are copied as written, so a `{{NAME}}` stays a token and its value stays off the disk.
-    The calls go under `all`: a slot that the CLI did not match would hand the step to its agent.
+    The calls go under `platform`: a slot that the CLI did not match would hand them to its agent.
     """
     trail = read_whole(text, tokens=True)
     recordings = _recordings(trail, numbers, classifier)
@@ -31,7 +30,7 @@ def excerpt(text: str, numbers: range, classifier: str) -> str:
         lines += (
             ["- tools:"]
             if is_legacy
-            else [f"- step: Step {number}", "  recording:", f"   {ALL_DEVICES}:"]
+            else [f"- step: Step {number}", "  recording:", f"   {platform}:"]
         )
         for call in calls:
             lines += ["   -", _copy_call(text, call)]

@@ -1,7 +1,6 @@
 """Takes a call through its stages: runner, folder, rewriting, permission, environment and run."""
 
 import os
-import posixpath
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -14,6 +13,7 @@ from trailblaze_lsp.executor.runners.protocol import (
     Runner,
     Stop,
     extension,
+    join_path,
 )
 from trailblaze_lsp.executor.runners.supervisor import Launch, Limits, Result, supervise
 from trailblaze_lsp.executor.runners.view import View
@@ -34,6 +34,7 @@ class Prepared(NamedTuple):
 class Commands:
     """Raises `CommandError` for whatever leaves a call without an exit code or a timeout."""
 
+    # These three see the call before any rewriting, so that they agree on which call it is.
     runner: Runner | Callable[[Call], Runner]
     env: EnvPolicy
     # Absolute, from `~`, or relative to the runner's. None is the runner's.
@@ -56,11 +57,12 @@ class Commands:
             runner = self.runner(call) if callable(self.runner) else self.runner
             if not (isinstance(runner.id, str) and isinstance(runner.cwd, str)):
                 raise TypeError("a runner's `id` and `cwd` must be text")
-        call = self._rewrite(replace(call, cwd=self._folder(runner, call)))
-        folder = _join(runner.cwd, call.cwd or "")
+        written = replace(call, cwd=self._folder(runner, call))
+        call = self._rewrite(written)
+        folder = join_path(runner.cwd, call.cwd or "")
         self._authorize(replace(call, cwd=folder))
         with extension("`env`"):
-            env = {**self.env(call), **call.env}
+            env = {**self.env(written), **call.env}
             if not all(isinstance(part, str) for entry in env.items() for part in entry):
                 raise TypeError("names and values must be text")
         limits = self.limits
@@ -72,9 +74,9 @@ class Commands:
     def _folder(self, runner: Runner, call: Call) -> str:
         with extension("`cwd`"):
             chosen = self.cwd(call) if callable(self.cwd) else self.cwd
-            base = _join(runner.cwd, os.path.expanduser(chosen or ""))
+            base = join_path(runner.cwd, os.path.expanduser(chosen or ""))
         own = call.cwd or ""
-        return _join(base, os.path.expanduser(own) if self.expand_home else own)
+        return join_path(base, os.path.expanduser(own) if self.expand_home else own)
 
     def _rewrite(self, call: Call) -> Call:
         with extension("`before_run`"):
@@ -100,8 +102,3 @@ def _check_input(call: Call) -> None:
         raise CommandError(ErrorCode.INVALID_INPUT, "exec requires a non-empty argv")
     if "\0" in "".join((call.text, call.cwd or "", *call.env, *call.env.values())):
         raise CommandError(ErrorCode.INVALID_INPUT, "a command cannot hold a NUL character")
-
-
-def _join(base: str, path: str) -> str:
-    """A runner's folders may be POSIX ones on any host. `..` is left for it, as links matter."""
-    return (posixpath if base.startswith("/") else os.path).join(base, path) if path else base

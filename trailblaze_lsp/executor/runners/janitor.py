@@ -15,6 +15,7 @@ from functools import cache
 from typing import IO
 
 import trailblaze_lsp
+from trailblaze_lsp.executor.runners.process_tree import end_groups, has_members
 
 # The first process only starts the second, which then is no descendant to be ended with ours.
 _DETACH = "import subprocess, sys; subprocess.Popen(sys.argv[1:], stdin=sys.stdin)"
@@ -41,8 +42,6 @@ def temporary_file(path: str, text: str) -> Iterator[None]:
 
 
 def main() -> None:
-    from trailblaze_lsp.executor.runners.process_tree import end_groups
-
     groups: set[int] = set()
     files: list[str] = []
     threading.Thread(target=_prune, args=(groups,), daemon=True).start()
@@ -85,12 +84,8 @@ def _input() -> IO[bytes]:
 
 def _prune(groups: set[int]) -> None:
     """The number of a group that has emptied may be given to a stranger's."""
-    while sys.platform != "win32":
-        for group in list(groups):
-            try:
-                os.killpg(group, 0)
-            except OSError:
-                groups.discard(group)
+    while True:
+        groups.difference_update([group for group in list(groups) if not has_members(group)])
         time.sleep(_PRUNE_SECONDS)
 
 

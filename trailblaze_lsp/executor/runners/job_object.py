@@ -30,13 +30,14 @@ class Job:
     def end(self) -> None:
         _kernel.TerminateJobObject(self._handle, 1)
 
-    def release(self) -> None:
-        """Closing the job would end a background child, so one that has any stays open."""
+    def release(self) -> bool:
+        """Closing the job would end a background child, so one that has any stays open: True."""
         counts = _Accounting()
         _kernel.QueryInformationJobObject(self._handle, _BASIC_ACCOUNTING, *_sized(counts), None)
         if not counts.active:
             _kernel.CloseHandle(self._handle)
             self._handle = wintypes.HANDLE()
+        return bool(counts.active)
 
 
 class _Limits(ctypes.Structure):

@@ -17,20 +17,22 @@ from trailblaze_lsp.model.formats.runner_settings import LOCAL
 SHELL = ("cmd", "/c") if sys.platform == "win32" else ("sh", "-c")
 
 # A background child can hold a pipe open for ever, so reading ends this long after the exit.
-_DRAIN_SECONDS = 0.1
+_BRIEF_DRAIN_SECONDS = 0.1
+# With no such child in sight, an open pipe more likely means that a busy machine is behind.
+_DRAIN_SECONDS = 1.0
+_CMD = ("cmd", "cmd.exe")
 
 
 class LocalRunner:
     """Gives a command no input, and does not wait for its background children."""
 
-    def __init__(self, id: str = LOCAL, cwd: str = os.curdir, shell: Sequence[str] = SHELL) -> None:
+    def __init__(self, id: str = LOCAL, shell: Sequence[str] = SHELL) -> None:
         self.id = id
-        self._cwd = cwd
         self._shell = tuple(shell)
 
     @property
     def cwd(self) -> str:
-        return os.path.abspath(self._cwd)
+        return os.getcwd()
 
     def run(self, request: Request) -> Exit:
         process = self._start(request)
@@ -39,23 +41,20 @@ class LocalRunner:
             for pipe, sink in ((process.stdout, request.stdout), (process.stderr, request.stderr))
             if pipe
         ]
-        ender = threading.Thread(
-            target=process.end, args=(request.kill_grace_seconds,), daemon=True
-        )
         for reader in readers:
             reader.start()
-        request.stop.when_set(ender.start)
-        code = process.wait()
+        over = threading.Event()
+        threading.Thread(target=_set_at_exit, args=(process, over), daemon=True).start()
+        request.stop.when_set(over.set)
+        over.wait()
         if request.stop.is_set():
-            # Its children may take longer to end than it did.
-            process.end(request.kill_grace_seconds) if not ender.is_alive() else ender.join()
-        else:
-            process.release()
-        deadline = time.monotonic() + _DRAIN_SECONDS
+            process.end(request.kill_grace_seconds)
+        code = process.wait()
+        is_brief = process.release() or request.stop.is_set()
+        deadline = time.monotonic() + (_BRIEF_DRAIN_SECONDS if is_brief else _DRAIN_SECONDS)
         for reader in readers:
             reader.join(deadline - time.monotonic())
-        # Java reports death by a signal as the shell does, and a Windows code as a signed number.
-        return Exit(128 - code if code < 0 else code - (1 << 32) if code >> 31 else code)
+        return Exit(_as_java_reports(code))
 
     def _start(self, request: Request) -> Process:
         argv, verbatim = request.command, None
@@ -68,7 +67,16 @@ class LocalRunner:
         return Process(argv, request.cwd, request.env, stderr=stderr, verbatim=verbatim)
 
 
-_CMD = ("cmd", "cmd.exe")
+def _as_java_reports(code: int) -> int:
+    """Death by a signal as the shell does, and a Windows code as a signed number."""
+    if code < 0:
+        return 128 - code
+    return code - (1 << 32) if code >> 31 else code
+
+
+def _set_at_exit(process: Process, event: threading.Event) -> None:
+    process.wait()
+    event.set()
 
 
 def _read(pipe: IO[bytes], sink: Sink) -> None:

@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 import psutil
 
 from trailblaze_lsp.executor.runners import janitor
-from trailblaze_lsp.executor.runners.process_tree import end_groups
-from trailblaze_lsp.executor.runners.protocol import CommandError, ErrorCode
+from trailblaze_lsp.executor.runners.process_tree import end_groups, has_members
+from trailblaze_lsp.executor.runners.protocol import CommandError, ErrorCode, check_folder
 from trailblaze_lsp.executor.runners.windows import fold_names, windows_argv
 
 if sys.platform == "win32":
@@ -39,7 +39,7 @@ class Process(subprocess.Popen[bytes]):
         verbatim: str | None = None,
     ) -> None:
         """`verbatim` ends a Windows command line as it is, for cmd.exe to parse in its own way."""
-        _check_folder(cwd)
+        check_folder(cwd, os.path.exists, os.path.isdir)
         try:
             line: Sequence[str] = argv
             if sys.platform == "win32":
@@ -79,14 +79,8 @@ class Process(subprocess.Popen[bytes]):
         self.wait()
         self.release()
 
-    def release(self) -> None:
-        """For after it has exited. Its background children go on."""
+    def release(self) -> bool:
+        """For after it has exited. Tells whether it left background children, which go on."""
         if sys.platform == "win32":
-            self._job.release()
-
-
-def _check_folder(cwd: str) -> None:
-    if not os.path.exists(cwd):
-        raise CommandError(ErrorCode.CWD_NOT_FOUND, f"the working directory {cwd} does not exist")
-    if not os.path.isdir(cwd):
-        raise CommandError(ErrorCode.CWD_NOT_A_DIRECTORY, f"the working directory {cwd} is a file")
+            return self._job.release()
+        return has_members(self.pid)

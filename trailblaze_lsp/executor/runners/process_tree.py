@@ -31,6 +31,14 @@ def end_groups(groups: list[int], grace_seconds: float) -> None:
     _end(list(processes), groups, grace_seconds)
 
 
+def has_members(group: int) -> bool:
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.killpg(group, 0)
+            return True
+    return False
+
+
 def _end(processes: list[psutil.Process], groups: list[int], grace_seconds: float) -> None:
     groups = list({*groups, *(p.pid for p in processes if _group_of(p.pid) == p.pid)})
     # A second SIGTERM would cut short the handler of the first.

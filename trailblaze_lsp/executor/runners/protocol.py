@@ -1,7 +1,9 @@
 """What a runner is given, and what it must do."""
 
+import os
+import posixpath
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -118,3 +120,20 @@ class Runner(Protocol):
 
     def run(self, request: Request) -> Exit:
         """Returns when the command has ended. It is called on a thread of its own."""
+
+
+def join_path(base: str, path: str) -> str:
+    """A runner's folders may be POSIX ones on any host. `..` is left for it, as links matter."""
+    return (posixpath if base.startswith("/") else os.path).join(base, path) if path else base
+
+
+def check_folder(cwd: str, exists: Callable[[str], bool], is_folder: Callable[[str], bool]) -> None:
+    """For a runner to call, since only it knows its files."""
+    if not exists(cwd):
+        raise CommandError(ErrorCode.CWD_NOT_FOUND, f"the working directory {cwd} does not exist")
+    if not is_folder(cwd):
+        raise CommandError(ErrorCode.CWD_NOT_A_DIRECTORY, f"the working directory {cwd} is a file")
+
+
+def as_argv(command: Command, shell: Sequence[str]) -> tuple[str, ...]:
+    return (*shell, command) if isinstance(command, str) else command
