@@ -5,7 +5,8 @@ import re
 from trailblaze_lsp.executor.outcome import FailedError, Success, UnsupportedError
 
 _TALLY = re.compile(r"Results: (\d+) passed, (\d+) failed(?:, (\d+) skipped)?")
-_TOOL_ERROR = "❌ Error"
+# The CLI prints its daemon's `❌ Error` as `→ Error`, and a missing device has that mark too.
+_TOOL_FAILED = re.compile(r"^\W*(?:❌ Error|FAILED\b|(?:Error — )?Tool \S+ failed:)", re.MULTILINE)
 _MISUSE = 3
 
 
@@ -25,10 +26,9 @@ def verdict_of_run(code: int, output: str) -> Success:
 
 def verdict_of_tool(code: int, output: str) -> Success:
     """Exit 2 stands both for a tool that failed and for a device that is out of reach."""
-    has_error = any(line.lstrip().startswith(_TOOL_ERROR) for line in output.splitlines())
-    if code == 0 and not has_error:
+    if code == 0:
         return Success(output)
-    if code in (0, 2) and has_error:
+    if code == 2 and _TOOL_FAILED.search(output):
         raise FailedError(f"failed in the Trailblaze CLI:\n{output}")
     raise _could_not_run(code, output)
 
