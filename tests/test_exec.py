@@ -1,14 +1,19 @@
 import json
+import threading
+from contextlib import closing
 
+import psutil
 import pytest
 
 from tests.support.fixture import trail
-from tests.support.processes import is_gone, python, read_pids, sleeper
+from tests.support.processes import eventually, is_gone, python, read_pids, sleeper
+from trailblaze_lsp.executor.client import Worker
 from trailblaze_lsp.executor.runners.windows import windows_argv
+from trailblaze_lsp.model.batch_files import batch_refusal
 
 
-def run_exec(run, argv, more=""):
-    return run(trail(f"- exec: {{argv: {argv}, {more}}}", "all"))
+def run_exec(run, argv, more="", **options):
+    return run(trail(f"- exec: {{argv: {argv}, {more}}}", "all"), **options)
 
 
 @pytest.mark.parametrize(
@@ -54,6 +59,38 @@ def test_a_timeout_ends_the_whole_tree(run, files):
     assert [is_gone(pid) for pid in read_pids(files.root / "pids")] == [True, True]
 
 
+@pytest.mark.parametrize("how", ["cancel", "kill"])
+def test_a_command_and_an_earlier_background_child_end_with_the_worker(run, files, how):
+    early, late = files.root / "early", files.root / "late"
+    leaves_a_child = python(
+        "import subprocess, sys;"
+        "child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)']);"
+        f"print(child.pid, file=open({str(early)!r}, 'w'))"
+    )
+    with closing(Worker()) as worker:
+        assert run_exec(run, leaves_a_child, using=worker).status == "passed"
+        assert not is_gone(*read_pids(early))
+        end = worker.stop if how == "cancel" else psutil.Process(worker._process.pid).kill
+        threading.Thread(target=lambda: (eventually(lambda: read_pids(late)), end())).start()
+        ran = run_exec(run, sleeper(late), using=worker)
+        assert ran.status == ("cancelled" if how == "cancel" else "unsupported")
+    pids = read_pids(early) + read_pids(late)
+    assert len(pids) == 3 and eventually(lambda: all(map(is_gone, pids)), seconds=5)
+
+
+@pytest.mark.parametrize("ending", ["", "exit(1)"])
+def test_a_secret_split_across_chunks_or_by_the_shortening_never_shows(run, ending):
+    code = (
+        "import os, sys, time; word = sys.argv[1].encode() + os.environ['KEY'].encode()\n"
+        "for byte in word: os.write(1, bytes([byte])); time.sleep(0.002)\n"
+        f"os.write(1, word * 3001); {ending}"
+    )
+    argv = json.dumps([*json.loads(python(code)), "${pw}"])
+    ran = run_exec(run, argv, "environment: {KEY: QZQZQZQZ}", secrets={"pw": "JXJXJXJXJ"})
+    assert "{{pw}}[REDACTED]" in ran.said[0] and "left out" in ran.said[0]
+    assert not any(part in repr(ran) for part in ("JX", "XJ", "QZ", "ZQ"))
+
+
 def test_endless_output_is_unsupported_and_long_output_is_shortened(run):
     assert run_exec(run, python("while True: print('x' * 9999)")).status == "unsupported"
     (said,) = run_exec(run, python("print('a' + 'x' * 99999 + 'z')")).said
@@ -76,3 +113,20 @@ def test_windows_searches_path_then_pathext_and_never_the_working_folder():
 def test_windows_refuses_a_batch_call_that_cmd_would_reinterpret(argument):
     with pytest.raises(ValueError, match=r'argument 1; .*\["cmd", "/c"'):
         windows_argv(["seed", argument], ENVIRONMENT, WINDOWS_FILES.__contains__)
+
+
+def test_a_batch_refusal_points_at_the_offending_part():
+    calls = [
+        ["a.CMD", "ok", "x|y"],
+        [r"C:\R&D\a.bat"],
+        ["a.bat. ", "^"],
+        ["a.bat", "a b"],
+        ["a", "&"],
+    ]
+    assert [(found := batch_refusal(argv)) and found.part for argv in calls] == [
+        2,
+        0,
+        1,
+        None,
+        None,
+    ]

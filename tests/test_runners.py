@@ -43,7 +43,9 @@ def shell(files, monkeypatch):
 
 def test_run_command_is_a_line_for_the_chosen_shell(shell):
     assert shell()("echo $0 | tr a-z A-Z; echo b >&2; echo c") == "SH\nb\nc"
-    with pytest.raises(FailedError, match=r"^Command exited with 137 \(expected 0\): kill -9 \$\$$"):
+    with pytest.raises(
+        FailedError, match=r"^Command exited with 137 \(expected 0\): kill -9 \$\$$"
+    ):
         shell()("kill -9 $$")
     bash = shell("runners: {local: {type: local, shell: [bash, -c]}}")
     assert (bash("echo $0"), bash.log) == ("bash", ["runner: local"])
@@ -91,7 +93,10 @@ def test_folders(shell, files, monkeypatch):
     monkeypatch.setenv("HOME", str(files.root / "home"))
     for cwd in ("home/a", "~/a", files.root / "home/a"):
         run = shell(f"commands: {{cwd: {cwd}}}")
-        assert (run("pwd"), run("pwd", workingDir="b")) == (f"{files.root}/home/a", f"{files.root}/home/a/b")
+        assert (run("pwd"), run("pwd", workingDir="b")) == (
+            f"{files.root}/home/a",
+            f"{files.root}/home/a/b",
+        )
     assert run("pwd", workingDir="/") == "/"
     with pytest.raises(FailedError, match=r"(?s)CWD_NOT_FOUND.*does not expand `~`"):
         run("pwd", workingDir="~")
@@ -257,14 +262,19 @@ def test_the_emulated_shell_sees_only_its_own_files(shell, files, monkeypatch):
         commands: {runner: box}
         runners: {box: {type: emulated, files: {in/a.txt: "given\\n"}, mounts: {data: data}}}
     """)
-    assert run("cat in/a.txt; echo b >&2; cat data/real.txt; echo kept > k; X=1; cd in") == "given\nb\nreal"
+    assert (
+        run("cat in/a.txt; echo b >&2; cat data/real.txt; echo kept > k; X=1; cd in")
+        == "given\nb\nreal"
+    )
     assert run('cat k; echo "[$X$OUTSIDE]" $PWD') == "kept\n[] /workspace"
     assert run(["cat", "a.txt"], workingDir="in") == "given"
     assert run(["echo", "$HOME;", "a  'b"]) == "$HOME; a  'b"
     assert run("if then", expectedExitCode=2).startswith("bash: ")
-    for line in (f"cat {outside}", "echo changed > data/real.txt"):
-        with pytest.raises(FailedError, match="exited with 1"):
-            run(line)
+    with pytest.raises(FailedError, match="No such file"):
+        run(f"cat {outside}")
+    assert run("echo changed > data/real.txt; cat data/real.txt") == "changed"
+    with pytest.raises(UnsupportedError, match="readonly"):
+        shell("runners: {local: {type: emulated, mounts: {d: data}}}")("rm d/real.txt; true")
     with pytest.raises(FailedError, match="CWD_NOT_FOUND"):
         run("pwd", workingDir=str(files.root))
     assert (outside.read_text(), (files.root / "k").exists()) == ("real\n", False)

@@ -34,7 +34,9 @@ def excerpt(text: str, numbers: range, classifier: str, platform: str) -> str:
         )
         for call in calls:
             lines += ["   -", _copy_call(text, call)]
-    written = "\n".join(lines) + "\n"
+    # A block scalar that ends the file without a line break must not gain one.
+    is_cut_off = recordings[numbers[-1]][-1].arguments.end == len(text) and text[-1] != "\n"
+    written = "\n".join(lines) + ("" if is_cut_off else "\n")
     again = read_whole(written, tokens=True)
     names = [[call.name for calls in s.step.slots.values() for call in calls] for s in again.steps]
     if first_error(again.findings) or names != [[c.name for c in r] for r in recordings.values()]:
@@ -71,4 +73,4 @@ def _copy(text: str, key: Node, value: Node, to_column: int) -> str:
         " " * max(len(line) - len(line.lstrip(" ")) + shift, to_column) + line.lstrip(" ")
         for line in rest
     ]
-    return "\n".join([" " * to_column + first, *moved]).rstrip(" ")
+    return "\n".join([" " * to_column + first, *moved]).rstrip(" ").removesuffix("\n")

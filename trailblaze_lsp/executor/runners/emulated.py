@@ -27,9 +27,12 @@ _SHELL = ("bash", "-c")
 # How bashkit says that it fell short of a real machine, after which the script goes on.
 _SHORTFALL = re.compile(
     r"^(?:\w+: line \d+: .+: command not found"
-    r"|\w+: .* exceeded; output truncated|\w+: network access not configured)",
+    r"|\w+: .* exceeded; output truncated|\w+: network access not configured"
+    r"|\w+: .*realfs is mounted readonly)",
     re.MULTILINE,
 )
+# Near 1 MiB bashkit drops the rest of a stream, and does not always say so.
+_MAX_STREAM_BYTES = 1_000_000
 # The layer above owns the timeout.
 _NO_TIMEOUT_SECONDS = 1e7
 
@@ -48,7 +51,7 @@ class EmulatedRunner:
         max_commands: int = 10_000,
         max_loop_iterations: int = 10_000,
     ) -> None:
-        """`mounts` has, by path, the absolute folders of this machine to show read-only."""
+        """`mounts` has, by path, absolute folders of this machine, which are never changed."""
         try:
             from bashkit import Bash
         except ImportError:
@@ -79,8 +82,8 @@ class EmulatedRunner:
             result = asyncio.run(self._execute(request))
         except asyncio.CancelledError:
             return Exit(None, "stopped")
-        if result.stdout_truncated or result.stderr_truncated:
-            raise CommandError(ErrorCode.OUTPUT_CAP, "the emulated shell cut its output short")
+        if max(len(result.stdout.encode()), len(result.stderr.encode())) > _MAX_STREAM_BYTES:
+            raise CommandError(ErrorCode.OUTPUT_CAP, "the emulated shell keeps only 1 MB of output")
         shortfall = _SHORTFALL.search(f"{result.stderr}\n{result.stdout}")
         if reason := result.error or (shortfall and shortfall[0]):
             raise CommandError(ErrorCode.RUNNER_FAILED, f"in the emulated shell, {reason}")

@@ -88,7 +88,7 @@ RUNNER_KEYS: dict[str, Fields] = {
     LOCAL: {"shell": _SHELL},
     EMULATED: {
         "files": (map_of(TEXT), "Emulated: text by path, relative to `/workspace`."),
-        "mounts": (map_of(TEXT), "Emulated: by path, a folder of this machine to show read-only."),
+        "mounts": (map_of(TEXT), "Emulated: by path, a real folder to show and never change."),
         "max_commands": (_COUNT, "Emulated: the limit for one call; 10000 by default."),
         "max_loop_iterations": (_COUNT, "Emulated: the limit for one loop; 10000 by default."),
     },
