@@ -1,12 +1,13 @@
 """Writes some steps of a trail as a trail of their own."""
 
 import json
+from collections.abc import Iterable
 
 from trailblaze_lsp.catalog import devices
 from trailblaze_lsp.executor.outcome import UnsupportedError
 from trailblaze_lsp.model.calls import Call
 from trailblaze_lsp.model.trail import Trail, read_whole
-from trailblaze_lsp.syntax.nodes import Node
+from trailblaze_lsp.syntax.nodes import Json, Node, to_json
 from trailblaze_lsp.text.findings import Code, first_error
 
 
@@ -38,8 +39,8 @@ def excerpt(text: str, numbers: range, classifier: str, platform: str) -> str:
     is_cut_off = recordings[numbers[-1]][-1].arguments.end == len(text) and text[-1] != "\n"
     written = "\n".join(lines) + ("" if is_cut_off else "\n")
     again = read_whole(written, tokens=True)
-    names = [[call.name for calls in s.step.slots.values() for call in calls] for s in again.steps]
-    if first_error(again.findings) or names != [[c.name for c in r] for r in recordings.values()]:
+    copies = [calls for placed in again.steps for calls in placed.step.slots.values()]
+    if first_error(again.findings) or _values(copies) != _values(recordings.values()):
         raise UnsupportedError("the step cannot be written as a trail of its own")
     return written
 
@@ -55,6 +56,10 @@ def _recordings(trail: Trail, numbers: range, classifier: str) -> dict[int, list
     if numbers[-1] not in recordings:
         raise UnsupportedError(f"step {numbers[-1]} has no calls before its tokens are filled in")
     return recordings
+
+
+def _values(recordings: Iterable[list[Call]]) -> Json:
+    return [[(call.name, to_json(call.arguments) or {}) for call in calls] for calls in recordings]
 
 
 def _copy_call(text: str, call: Call) -> str:
