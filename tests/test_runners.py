@@ -51,6 +51,16 @@ def test_run_command_is_a_line_for_the_chosen_shell(shell):
     assert (bash("echo $0"), bash.log) == ("bash", ["runner: local"])
 
 
+def test_a_program_is_found_and_started_as_java_does_it(shell, files):
+    files.write("bin/plain", "echo no first line: $1").chmod(0o755)
+    run, path = shell(), {"PATH": str(files.root / "bin")}
+    assert run(["./plain", "a b"], workingDir="bin") == "no first line: a b"
+    assert run(["sh", "-c", "plain a"], environment=path) == "no first line: a"
+    with pytest.raises(FailedError, match="plain: not found on PATH"):
+        run(["plain"], environment=path)
+    assert shell("commands: {env: {set: {PATH: bin}}}")(["plain", "a"]) == "no first line: a"
+
+
 def test_a_stop_asks_first_then_kills_orphans_and_new_sessions(shell, files):
     line = f"""
         trap 'echo asked' TERM

@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 import sys
 
 import pytest
@@ -71,6 +72,18 @@ def test_a_timeout_ends_an_orphan(files):
     with pytest.raises(FailedError, match="timed out after 3s"):
         said(argv=py(code), timeoutSeconds=3)
     assert eventually(lambda: is_gone(*read_pids(pids)), seconds=5)
+
+
+def test_a_temporary_file_does_not_outlive_a_killed_process(files):
+    path = files.root / "temporary"
+    code = (
+        "from trailblaze_lsp.executor.runners.janitor import temporary_file\n"
+        f"with temporary_file({str(path)!r}, ''): input()"
+    )
+    with subprocess.Popen(py(code), stdin=subprocess.PIPE) as process:
+        assert eventually(path.exists)
+        process.kill()
+    assert eventually(lambda: not path.exists())
 
 
 @pytest.mark.parametrize("encoded_root", [False, True])

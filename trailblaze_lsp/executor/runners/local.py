@@ -1,16 +1,26 @@
 """The runner for this machine."""
 
+import errno
 import ntpath
 import os
+import shutil
 import subprocess
 import sys
 import threading
 import time
 from collections.abc import Sequence
+from functools import partial
 from typing import IO
 
 from trailblaze_lsp.executor.runners.process import Process
-from trailblaze_lsp.executor.runners.protocol import Exit, Request, Sink
+from trailblaze_lsp.executor.runners.protocol import (
+    CommandError,
+    ErrorCode,
+    Exit,
+    Request,
+    Sink,
+    as_argv,
+)
 from trailblaze_lsp.model.formats.runner_settings import LOCAL
 
 # Trailblaze's own choice.
@@ -57,14 +67,33 @@ class LocalRunner:
         return Exit(_as_java_reports(code))
 
     def _start(self, request: Request) -> Process:
-        argv, verbatim = request.command, None
-        if isinstance(argv, str):
-            if sys.platform == "win32" and ntpath.basename(self._shell[0]).lower() in _CMD:
-                argv, verbatim = self._shell, f'"{argv}"'
-            else:
-                argv = (*self._shell, argv)
         stderr = subprocess.STDOUT if request.stderr == request.stdout else subprocess.PIPE
-        return Process(argv, request.cwd, request.env, stderr=stderr, verbatim=verbatim)
+        start = partial(Process, cwd=request.cwd, env=request.env, stderr=stderr)
+        argv = as_argv(request.command, self._shell)
+        if sys.platform == "win32":
+            if isinstance(request.command, str) and ntpath.basename(argv[0]).lower() in _CMD:
+                return start(self._shell, verbatim=f'"{request.command}"')
+            return start(argv)
+        program = _find(argv[0], request)
+        try:
+            return start(argv, executable=program)
+        except CommandError as problem:
+            # Java gives a script that has no `#!` line to the shell.
+            if getattr(problem.__cause__, "errno", None) != errno.ENOEXEC:
+                raise
+            return start(("/bin/sh", program, *argv[1:]))
+
+
+def _find(name: str, request: Request) -> str:
+    """As in Java, a `PATH` that the call gives is for the program, and not for finding it."""
+    if "/" in name:
+        return name
+    has_own = "PATH" in request.env and "PATH" not in request.call_env
+    folders = os.get_exec_path(request.env if has_own else None)
+    path = os.pathsep.join(os.path.join(request.cwd, folder) for folder in folders)
+    if found := shutil.which(name, path=path):
+        return found
+    raise CommandError(ErrorCode.SPAWN_FAILED, f"Cannot run {name}: not found on PATH")
 
 
 def _as_java_reports(code: int) -> int:

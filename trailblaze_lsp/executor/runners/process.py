@@ -36,6 +36,7 @@ class Process(subprocess.Popen[bytes]):
         stdin: int = subprocess.DEVNULL,
         stderr: int = subprocess.PIPE,
         bufsize: int = 0,
+        executable: str | None = None,
         verbatim: str | None = None,
     ) -> None:
         """`verbatim` ends a Windows command line as it is, for cmd.exe to parse in its own way."""
@@ -49,6 +50,7 @@ class Process(subprocess.Popen[bytes]):
             super().__init__(
                 line,
                 bufsize=bufsize,
+                executable=executable,
                 cwd=cwd,
                 env=env,
                 stdin=stdin,
@@ -59,7 +61,9 @@ class Process(subprocess.Popen[bytes]):
             )
         except (OSError, ValueError) as problem:
             reason = getattr(problem, "strerror", None) or problem
-            raise CommandError(ErrorCode.SPAWN_FAILED, f"Cannot run {argv[0]}: {reason}") from None
+            raise CommandError(
+                ErrorCode.SPAWN_FAILED, f"Cannot run {argv[0]}: {reason}"
+            ) from problem
         if sys.platform == "win32":
             try:
                 self._job = Job(self.pid)
@@ -74,7 +78,8 @@ class Process(subprocess.Popen[bytes]):
         """Ends it and all that it started. Windows has no signal that asks first."""
         if sys.platform == "win32":
             self._job.end()
-        else:
+        # Once it has been waited for, a process with its number is a stranger.
+        elif self.returncode is None or not psutil.pid_exists(self.pid):
             end_groups([self.pid], grace_seconds)
         self.wait()
         self.release()
