@@ -1,10 +1,16 @@
 import json
+from functools import cache
 
 import pytest
 
+from trailblaze_lsp.catalog.framework import selector_shape
+from trailblaze_lsp.model.documents import read_document
+from trailblaze_lsp.model.formats.waypoints import waypoint_format
 from trailblaze_lsp.screen import aria
+from trailblaze_lsp.screen.captures import read_capture
 from trailblaze_lsp.screen.matcher import find_matches
-from trailblaze_lsp.screen.patterns import matches_whole
+from trailblaze_lsp.screen.patterns import matches_whole, quote
+from trailblaze_lsp.screen.waypoints import conditions_for
 
 SNAPSHOT = """\
 - document [box=0,0,800,600]:
@@ -80,3 +86,45 @@ def test_patterns_agree_with_upstreams_contract(shared):
         [matches_whole(c["pattern"], c["text"], maestro=m) for m in (False, True)] for c in cases
     ]
     assert ours == [[case["nativeMatches"], case["maestroMatches"]] for case in cases]
+
+
+@pytest.mark.parametrize("text", ["Total [2] $9.50", r"a\E.\Q", "\\"])
+def test_a_quoted_text_matches_only_itself(text):
+    assert [matches_whole(f"{quote(text)}!", each) for each in (f"{text}!", "a!")] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("selector", "count"),
+    [
+        ({"androidAccessibility": {"isEnabled": True, "isChecked": False, "inputType": 0}}, 1),
+        ({"androidAccessibility": {"textRegex": "Hint", "collectionItemRowIndex": 2}}, 1),
+        ({"androidAccessibility": {"textRegex": "Label"}}, 0),
+        ({"iosAxe": {"customAction": "Delete", "labelRegex": "Tea"}}, 1),
+        ({"iosAxe": {"customAction": "Del"}}, 0),
+    ],
+)
+def test_a_saved_capture_has_the_defaults_that_it_leaves_out(selector, count):
+    row = {"class": "iosAxe", "label": "Tea", "customActions": ["Delete"]}
+    detail = {"class": "androidAccessibility", "hintText": "Hint", "contentDescription": "Label"}
+    detail["collectionItemInfo"] = {"rowIndex": 2, "columnIndex": 0}
+    tree = {"driverDetail": detail, "children": [{"driverDetail": row}]}
+    assert len(find_matches(read_capture({"trailblazeNodeTree": tree}), selector)) == count
+
+
+def test_waypoints_match_their_captures_as_upstream_counts(shared, upstream):
+    @cache
+    def read(name):
+        path = upstream / name
+        capture = path.with_name(path.name.replace(".waypoint.yaml", ".example.json"))
+        waypoint = read_document(path.read_text("utf-8"), waypoint_format(selector_shape()))
+        return waypoint.values, read_capture(json.loads(capture.read_bytes()))
+
+    def count(row):
+        waypoint, screen = read(row["waypoint"])
+        conditions = conditions_for(waypoint, row["classifier"])
+        listed = [c for c in conditions if c.is_forbidden == (row["list"] == "forbidden")]
+        return len(find_matches(screen, listed[row["index"]].selector))
+
+    rows = json.loads((shared / "upstream/waypoint-match-counts.json").read_bytes())
+    assert len(rows) == 848
+    assert [row for row in rows if count(row) != row["matches"]] == []

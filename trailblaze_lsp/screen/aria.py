@@ -99,8 +99,8 @@ def build_tree(lines: list[AriaLine], elements: list[DomElement]) -> ScreenNode:
             "web",
             {
                 "ariaRole": line.role,
-                "ariaNameRegex": line.name,
-                "ariaDescriptorRegex": line.descriptor,
+                "ariaName": line.name,
+                "ariaDescriptor": line.descriptor,
                 "headingLevel": line.level,
                 "nthIndex": seen[line.descriptor],
             },

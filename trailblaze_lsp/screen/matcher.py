@@ -1,23 +1,13 @@
 """Finds the nodes that a selector names."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from trailblaze_lsp.screen.patterns import matches_whole
-from trailblaze_lsp.screen.tree import Bounds, ScreenNode
+from trailblaze_lsp.screen.tree import IDENTITIES, Bounds, ScreenNode
 from trailblaze_lsp.syntax.nodes import Json
 
 _MAX_DEPTH = 10
-# Of several blocks in one selector, Trailblaze tests the first in this order.
-_DIALECTS = (
-    "androidAccessibility",
-    "androidView",
-    "androidMaestro",
-    "web",
-    "compose",
-    "iosMaestro",
-    "iosAxe",
-)
 _RELATIONS: dict[str, Callable[[Bounds, Bounds], bool]] = {
     "below": lambda node, anchor: node.top >= anchor.bottom,
     "above": lambda node, anchor: node.bottom <= anchor.top,
@@ -29,6 +19,20 @@ _RELATIONS: dict[str, Callable[[Bounds, Bounds], bool]] = {
 def find_matches(root: ScreenNode, selector: dict[str, Json]) -> list[ScreenNode]:
     """Top to bottom, then left to right. Raises `TimeoutError` on a runaway pattern."""
     return _Search(root).find(selector, 0)
+
+
+def dialect_of(selector: dict[str, Json]) -> str | None:
+    """The block that is tested; with none, any node matches."""
+    return next((name for name in IDENTITIES if selector.get(name) is not None), None)
+
+
+def parts_of(selector: dict[str, Json]) -> Iterator[dict[str, Json]]:
+    """The selector and all those inside it."""
+    yield selector
+    inner = [selector.get(name) for name in (*_RELATIONS, "childOf", "containsChild")]
+    for part in (*inner, *(selector.get("containsDescendants") or ())):
+        if part is not None:
+            yield from parts_of(part)
 
 
 class _Search:
@@ -70,8 +74,7 @@ class _Search:
 
 
 def _fields_match(node: ScreenNode, selector: dict[str, Json]) -> bool:
-    dialect = next((name for name in _DIALECTS if selector.get(name) is not None), None)
-    if dialect is None:
+    if (dialect := dialect_of(selector)) is None:
         return True
     return dialect == node.dialect and all(
         wanted is None or _field_matches(name, wanted, node)
@@ -80,7 +83,9 @@ def _fields_match(node: ScreenNode, selector: dict[str, Json]) -> bool:
 
 
 def _field_matches(name: str, wanted: Json, node: ScreenNode) -> bool:
-    actual = node.fields.get(name)
+    if name == "customAction":
+        return wanted in (node.fields.get("customActions") or ())
+    actual = node.value_for(name)
     if not name.endswith("Regex"):
         return bool(actual == wanted)
     return isinstance(actual, str) and matches_whole(

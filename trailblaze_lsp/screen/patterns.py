@@ -61,6 +61,11 @@ def matches_whole(pattern: str, text: str, *, maestro: bool = False) -> bool:
     return compiled.fullmatch(text, timeout=TIMEOUT_SECONDS) is not None
 
 
+def quote(text: str) -> str:
+    """A Java pattern for exactly this text."""
+    return "\\Q" + text.replace("\\E", r"\E\\E\Q") + "\\E"
+
+
 @lru_cache(maxsize=512)
 def compile_java(pattern: str, flags: str = "") -> regex.Pattern[str]:
     try:

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from trailblaze_lsp.syntax.nodes import Json
+
 
 class Bounds(NamedTuple):
     left: int
@@ -11,15 +13,54 @@ class Bounds(NamedTuple):
     right: int
     bottom: int
 
+    @property
+    def center(self) -> tuple[int, int]:
+        return (self.left + self.right) // 2, (self.top + self.bottom) // 2
+
+
+class Identity(NamedTuple):
+    """The fields that say what a node of one dialect is."""
+
+    # The first of these that is present is its text.
+    texts: tuple[str, ...]
+    label: str
+    id: str
+
+
+_ANDROID = Identity(("text", "hintText", "contentDescription"), "contentDescription", "resourceId")
+_MAESTRO = Identity(("text", "hintText", "accessibilityText"), "accessibilityText", "resourceId")
+# Of several blocks in one selector, Trailblaze tests the first in this order.
+IDENTITIES = {
+    "androidAccessibility": _ANDROID,
+    "androidView": _ANDROID,
+    "androidMaestro": _MAESTRO,
+    "web": Identity(("ariaName",), "ariaDescriptor", "dataTestId"),
+    "compose": Identity(
+        ("editableText", "text", "contentDescription"), "contentDescription", "testTag"
+    ),
+    "iosMaestro": _MAESTRO,
+    "iosAxe": Identity(("label", "value", "title"), "uniqueId", "uniqueId"),
+}
+
 
 @dataclass(eq=False)
 class ScreenNode:
     # The selector block that can match it, such as `web`.
     dialect: str
-    # Its values, under the names of the selector fields that test them.
-    fields: dict[str, str | int | bool | None]
+    # Under Trailblaze's names, which are the selector's without `Regex`.
+    fields: dict[str, Json]
     bounds: Bounds | None = None
     children: list["ScreenNode"] = field(default_factory=list)
+
+    @property
+    def text(self) -> str | None:
+        texts = (self.fields.get(name) for name in IDENTITIES[self.dialect].texts)
+        return next((text for text in texts if text is not None), None)
+
+    def value_for(self, selector_field: str) -> Json:
+        if selector_field == "textRegex":
+            return self.text
+        return self.fields.get(selector_field.removesuffix("Regex"))
 
     def descendants(self) -> Iterator["ScreenNode"]:
         """In document order."""
@@ -28,3 +69,10 @@ class ScreenNode:
             node = pending.pop()
             yield node
             pending += node.children[::-1]
+
+    def index_paths(self) -> dict["ScreenNode", list[int]]:
+        """The child positions that lead from here to each node."""
+        paths: dict[ScreenNode, list[int]] = {self: []}
+        for node in (self, *self.descendants()):
+            paths |= {child: [*paths[node], index] for index, child in enumerate(node.children)}
+        return paths
