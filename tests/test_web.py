@@ -1,16 +1,13 @@
 """Web calls in real Chromium, on local pages."""
 
-import threading
-import time
 from contextlib import closing
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import psutil
 import pytest
 
 from tests.support.fixture import trail
 from tests.support.processes import eventually, is_gone
+from tests.support.site import serving
 from trailblaze_lsp.executor.client import Worker
 
 pytestmark = pytest.mark.usefixtures("browser")
@@ -36,18 +33,8 @@ def on_page(run, html, calls, **options):
 
 @pytest.fixture
 def site(files):
-    class Handler(SimpleHTTPRequestHandler):
-        def do_GET(self):
-            time.sleep(1.2 if "slow" in self.path else 0)
-            super().do_GET()
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=files.root)) as server:
-        threading.Thread(target=server.serve_forever, args=(0.05,)).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
+    with serving(files.root) as origin:
+        yield origin
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,7 @@ class Driver(Protocol):
 
     @property
     def is_alive(self) -> bool:
-        """Asks the device. One that is not alive is good only for `close`."""
+        """False once it is good only for `close`, and another may be opened in its place."""
 
     def before_call(self) -> None:
         """Trailblaze's wait before each recorded call, whatever its tool. It cannot fail."""
@@ -99,6 +99,6 @@ class Driver(Protocol):
     def capture(self) -> ScreenNode: ...
 
     def screenshot(self) -> bytes | None:
-        """A PNG, or None if there is none to be had. It cannot fail."""
+        """A PNG, or None if there is none to be had or it would show a secret. It cannot fail."""
 
     def close(self) -> None: ...

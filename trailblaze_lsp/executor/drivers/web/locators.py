@@ -2,11 +2,14 @@
 
 import json
 import re
-from time import monotonic
-from typing import Any, cast
+from functools import cache
+from typing import Any, NamedTuple, cast
 
 from playwright.sync_api import Locator, Page
 
+from trailblaze_lsp.executor.drivers.device import describe
+from trailblaze_lsp.executor.drivers.protocol import Arguments
+from trailblaze_lsp.executor.drivers.web.tab import NO_PAGE, Tab
 from trailblaze_lsp.executor.outcome import FailedError
 from trailblaze_lsp.screen import aria
 from trailblaze_lsp.screen.aria import NAMED_CONTROL_ROLES, TEXT_ROLE, AriaLine
@@ -14,56 +17,62 @@ from trailblaze_lsp.screen.patterns import matches_whole
 from trailblaze_lsp.syntax.nodes import Json
 
 ATTACH_SECONDS = 10.0
-BLANK_PAGE = "about:blank"
+ELEMENT_ID = re.compile(r"\[?e(\d+)\]?")
 
-_ELEMENT_ID = re.compile(r"\[?e(\d+)\]?")
 _LITERAL = re.compile(r"\\Q((?:(?!\\E).)*)\\E|\^?([^\\^$.|?*+()\[\]{}]*)\$?", re.S)
 _NO_NAME = re.compile("^$")
 
 
-def find_element(page: Page, selector: Json, ref: str | None) -> Locator:
+class Element(NamedTuple):
+    locator: Locator
+    # How the call named it, for messages.
+    name: str
+
+
+def element_of(tab: Tab, arguments: Arguments) -> Element:
+    return find_element(tab, arguments.get("nodeSelector"), arguments["ref"])
+
+
+def find_element(tab: Tab, selector: Json, ref: str | None) -> Element:
     """Waits for either to match. `nodeSelector` wins, and of several matches the first."""
     web = (selector or {}).get("web") or {}
-    by_ref = _by_ref(page, ref) if ref and ref.strip() else None
-    if by_ref is None and not any(
-        web.get(key) for key in ("dataTestId", "cssSelector", "ariaRole")
-    ):
+    ref = ref if ref and ref.strip() else None
+    if not (ref or any(web.get(key) for key in ("dataTestId", "cssSelector", "ariaRole"))):
         raise FailedError(
             "give a `ref`, or a `nodeSelector.web` with `dataTestId`, `ariaRole` or `cssSelector`"
         )
-    deadline = monotonic() + ATTACH_SECONDS
-    while True:
-        for locator in (_by_selector(page, web), by_ref):
-            if locator and locator.count():
-                return locator.first
-        if page.url == BLANK_PAGE and page.opener() is None:
-            raise FailedError("the browser has no page open; run a step that navigates first")
-        if monotonic() > deadline:
-            raise FailedError(
-                f"no element matches {describe(selector, ref)} after {ATTACH_SECONDS:.0f} s"
-            )
-        page.wait_for_timeout(50)
+    # An element id means what it did at the start. Reading it costs a snapshot, so it waits.
+    by_ref = cache(lambda: _by_ref(tab, ref) if ref else None)
+
+    def look() -> Locator | None:
+        if (locator := _by_selector(tab, web)) and locator.count():
+            return locator.first
+        if (locator := by_ref()) and locator.count():
+            return locator.first
+        if tab.is_blank:
+            raise FailedError(NO_PAGE)
+        return None
+
+    name = describe_target(selector, ref)
+    if found := tab.poll(look, ATTACH_SECONDS, 0.05):
+        return Element(found, name)
+    raise FailedError(f"no element matches {name} after {ATTACH_SECONDS:.0f} s")
 
 
-def describe(selector: Json, ref: str | None) -> str:
+def describe_target(selector: Json, ref: str | None) -> str:
     web = (selector or {}).get("web")
-    return " or ".join(
-        filter(None, (web and json.dumps(web, ensure_ascii=False), ref and f"`{ref}`"))
-    )
+    return " or ".join(filter(None, (web and describe(web), ref and f"`{ref}`")))
 
 
-def read_lines(page: Page) -> list[AriaLine]:
-    return aria.read_snapshot(page.locator(":root").aria_snapshot(boxes=True))
-
-
-def _by_selector(page: Page, web: dict[str, Json]) -> Locator | None:
+def _by_selector(tab: Tab, web: dict[str, Json]) -> Locator | None:
+    page = tab.page
     role, name, level = web.get("ariaRole"), web.get("ariaNameRegex"), web.get("headingLevel")
     nth = web.get("nthIndex") or 0
     if (test_id := web.get("dataTestId") or "").strip():
         quoted = json.dumps(test_id, ensure_ascii=False)
         locator = page.locator(f"css=[data-testid={quoted}], [data-test-id={quoted}]")
     elif role and name and name.strip():
-        return _by_role_and_pattern(page, role, name, level, nth)
+        return _by_role_and_pattern(tab, role, name, level, nth)
     elif web.get("cssSelector"):
         locator = page.locator(f"css={web['cssSelector']}")
     elif role:
@@ -74,8 +83,9 @@ def _by_selector(page: Page, web: dict[str, Json]) -> Locator | None:
 
 
 def _by_role_and_pattern(
-    page: Page, role: str, pattern: str, level: int | None, nth: int
+    tab: Tab, role: str, pattern: str, level: int | None, nth: int
 ) -> Locator | None:
+    page = tab.page
     if (literal := _LITERAL.fullmatch(pattern)) and role != TEXT_ROLE:
         by_name = _role(page, role, name=literal[1] or literal[2], exact=True, level=level).nth(nth)
         if by_name.count():
@@ -83,7 +93,7 @@ def _by_role_and_pattern(
     # The pattern is Java's and the name may be printed text, so the snapshot decides what matches.
     lines = [
         line
-        for line in read_lines(page)
+        for line in tab.read_lines()
         if line.real_role == role.lower() and level in (None, line.level)
         if line.real_name and matches_whole(pattern, line.real_name)
     ]
@@ -114,11 +124,12 @@ def _loose(text: str) -> re.Pattern[str]:
     )
 
 
-def _by_ref(page: Page, ref: str) -> Locator:
+def _by_ref(tab: Tab, ref: str) -> Locator:
+    page = tab.page
     if ref.startswith("css="):
         return page.locator(ref)
-    if element_id := _ELEMENT_ID.fullmatch(ref.strip()):
-        lines, index = aria.numbered(read_lines(page)), int(element_id[1]) - 1
+    if element_id := ELEMENT_ID.fullmatch(ref.strip()):
+        lines, index = aria.numbered(tab.read_lines()), int(element_id[1]) - 1
         if 0 <= index < len(lines):
             line = lines[index]
             locator = _role(page, line.role, name=line.name or _NO_NAME, exact=True)

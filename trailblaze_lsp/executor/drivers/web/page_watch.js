@@ -48,6 +48,7 @@
   addEventListener("submit", ({ target }) => target.hasAttribute?.("target") && leaving(), true);
   addEventListener("click", (event) => event.composedPath().some((node) => node.matches?.("a[target]")) && leaving(), true);
 
+  addEventListener("scroll", () => (lastActivity = now()), true);
   const observer = new MutationObserver(() => (lastActivity = lastMutation = now()));
   observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
 
@@ -88,10 +89,10 @@
   }
 
   // Says whether anything can still happen in the next `windowMs`.
-  window[Symbol.for("trailblaze-lsp.look")] = ({ windowMs, disturbed, savedMs, savedAgoMs }) => {
+  window[Symbol.for("trailblaze-lsp.look")] = ({ windowMs, disturbed, savings }) => {
     if (disturbed) lastActivity = now();
     for (const timer of timers.values()) {
-      if (timer.setAt < now() - savedAgoMs) timer.saved += savedMs;
+      for (const [savedMs, agoMs] of savings) if (timer.setAt < now() - agoMs) timer.saved += savedMs;
       const late = now() - GRACE_MS - timer.due;
       if (timer.period && late > 0) {
         Object.assign(timer, { due: timer.due + Math.ceil(late / timer.period) * timer.period, saved: 0 });
