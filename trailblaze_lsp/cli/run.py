@@ -28,7 +28,9 @@ def main(options: Namespace) -> int:
         for path in paths:
             if worker is None or not worker.is_alive:
                 worker = workers.enter_context(closing(Worker()))
-            request = TrailRequest(path=path, first=first, last=last, args=args, **fields)
+            request = TrailRequest(
+                path=path, first=first, last=last, args=args, is_last=True, **fields
+            )
             events: list[Event] = []
             if options.format == "text":
                 print(shown(path), flush=True)

@@ -22,6 +22,7 @@ def main(options: Namespace) -> int:
         name=options.name,
         arguments=arguments,
         target=options.target,
+        is_last=True,
         **running.request_fields(options),
     )
     events: list[Event] = []

@@ -8,7 +8,16 @@ from collections.abc import Callable
 from contextlib import suppress
 
 import trailblaze_lsp
-from trailblaze_lsp.executor.messages import CANCELLED, Event, Report, Request, Status
+from trailblaze_lsp.executor.messages import (
+    CANCELLED,
+    Answer,
+    EndSession,
+    Event,
+    Question,
+    Report,
+    Request,
+    Status,
+)
 
 # `-P` keeps the working directory, and so a workspace's own `yaml.py`, off the import path.
 _COMMAND = (
@@ -19,7 +28,7 @@ _COMMAND = (
     "from trailblaze_lsp.executor.worker import main; main()",
     os.path.dirname(os.path.dirname(os.path.abspath(trailblaze_lsp.__file__))),
 )
-_EXIT_SECONDS = 5.0
+_EXIT_SECONDS = 6.0
 
 
 class Worker:
@@ -36,14 +45,23 @@ class Worker:
     def is_alive(self) -> bool:
         return not self._stopped and self._process.poll() is None
 
-    def run(self, request: Request, on_event: Callable[[Event], None]) -> Report:
-        assert self._process.stdin and self._process.stdout
-        with suppress(OSError, ValueError):
-            self._process.stdin.write(pickle.dumps(request))
-            self._process.stdin.flush()
+    def run(
+        self,
+        request: Request | EndSession,
+        on_event: Callable[[Event], None],
+        ask: Callable[[Question], str | None] = lambda _: None,
+    ) -> Report:
+        """`ask` gives the option that the user picks, if any."""
+        self._send(request)
         while not isinstance(message := self._receive(), Report):
-            on_event(message)
-        return CANCELLED if self._stopped else message
+            if isinstance(message, Question):
+                self._send(Answer(ask(message)))
+            else:
+                on_event(message)
+        report = CANCELLED if self._stopped else message
+        if message.is_final:
+            self.stop()
+        return report
 
     def stop(self) -> None:
         """Returns at once; the worker ends its browser and commands, and exits."""
@@ -63,14 +81,21 @@ class Worker:
             end_tree(self._process.pid)
             self._process.wait()
 
-    def _receive(self) -> Event | Report:
+    def _send(self, message: Request | EndSession | Answer) -> None:
+        assert self._process.stdin
+        with suppress(OSError, ValueError):
+            self._process.stdin.write(pickle.dumps(message))
+            self._process.stdin.flush()
+
+    def _receive(self) -> Event | Question | Report:
         assert self._process.stdout
         try:
-            message: Event | Report = pickle.load(self._process.stdout)
+            message: Event | Question | Report = pickle.load(self._process.stdout)
         except (EOFError, pickle.UnpicklingError):
             code = self._process.wait()
             return Report(
                 Status.UNSUPPORTED,
                 f"the executor's process ended with code {code}; the next run starts a new one",
+                is_final=True,
             )
         return message

@@ -1,15 +1,14 @@
 """Runs one call, whoever makes it: a recording, `runIf`, a script or the `tool` command."""
 
-import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
-from trailblaze_lsp.catalog import drivers
-from trailblaze_lsp.catalog.resolver import Catalog
-from trailblaze_lsp.executor.exec_tool import run_exec
-from trailblaze_lsp.executor.host import describe_host
-from trailblaze_lsp.executor.memory import as_text
+from trailblaze_lsp.executor import routing
+from trailblaze_lsp.executor.cleanups import REGISTER_CLEANUP, Pending
+from trailblaze_lsp.executor.drivers.protocol import CallContext
+from trailblaze_lsp.executor.exec_tool import COMMAND_TOOLS, run_exec
+from trailblaze_lsp.executor.history import TRAILHEAD, Entry
+from trailblaze_lsp.executor.memory_tools import MEMORY_TOOLS
 from trailblaze_lsp.executor.messages import CallReport, CallStarted, Status
 from trailblaze_lsp.executor.outcome import (
     DispatchError,
@@ -19,133 +18,113 @@ from trailblaze_lsp.executor.outcome import (
     UnsupportedError,
 )
 from trailblaze_lsp.executor.run_if import run_if
-from trailblaze_lsp.executor.scripting.engine import Bridge
-from trailblaze_lsp.executor.session import VIEWPORT, Device, Session
+from trailblaze_lsp.executor.screenshots import save_screenshot
+from trailblaze_lsp.executor.script_host import ScriptHost
+from trailblaze_lsp.executor.sensitive import hide_arguments
+from trailblaze_lsp.executor.session import Session
 from trailblaze_lsp.model.arguments import read_arguments
 from trailblaze_lsp.model.calls import RUN_IF, Call, named_call
-from trailblaze_lsp.model.scripted_tools import EVERY_ARGUMENT
-from trailblaze_lsp.model.tool import Implementation, Tool
+from trailblaze_lsp.model.tool import Tool
 from trailblaze_lsp.syntax.nodes import NOWHERE, Json, Kind, Scalar, from_json
-from trailblaze_lsp.text.findings import first_error
+from trailblaze_lsp.text.findings import Span, first_error
 
-if TYPE_CHECKING:
-    from trailblaze_lsp.executor.drivers.web import WebDriver
-
-_ELEMENT_TOOLS = ("web_click", "web_type", "web_verifyElementVisible")
-_RUNS_HERE = ("exec", RUN_IF, "web_navigate", *_ELEMENT_TOOLS)
-# `exec` hides its whole environment from its own output. Hiding a `1` everywhere would garble logs.
-_SHORTEST_ENVIRONMENT_SECRET = 6
+_MAX_SUBPROCESS_DEPTH = 16
+_DEFAULT_SLEEP_MS = 5000
 
 
 class Dispatcher:
-    def __init__(
-        self,
-        session: Session,
-        catalog: Catalog,
-        device: Device,
-        trail_folder: str,
-        *,
-        midway: bool = False,
-    ) -> None:
-        """`midway` is for a run that leaves out the first steps of its trail."""
+    def __init__(self, session: Session) -> None:
         self._session = session
-        self._catalog = catalog
-        self._device = device
-        self._trail_folder = trail_folder
-        self._midway = midway
-        self._depth = 0
+        self._scope = scope = session.scope
+        self._script_host = ScriptHost(session, self.by_name)
+        self._call_context = CallContext(
+            scope.folder,
+            session.memory,
+            session.reporter.masker,
+            lambda: scope.catalog.library.waypoints,
+            scope.device.classifier,
+            session.reporter.log,
+            scope.midway,
+        )
+        self._in_file: Callable[[Span], Span] = lambda span: span
+        self._running: list[Entry] = []
         self._call_path: list[str] = []
 
-    def recorded(self, call: Call) -> Success:
-        if self._session.web:
-            self._session.web.settler.before_call()
+    def recorded(self, call: Call, in_file: Callable[[Span], Span]) -> Success:
+        """`in_file` turns the spans of the call's step into those of its file."""
+        self._in_file = in_file
+        if call.depth:
+            # It stands inside a `runIf`, and is run without it.
+            return self._call(named_call(call.key, call.arguments, []))
         return self._call(call, dispatched=False)
 
     def by_name(self, name: str, arguments: Json) -> Success:
-        given = from_json(arguments if isinstance(arguments, dict) else {})
-        return self._dispatched(named_call(Scalar(*NOWHERE, name, Kind.STRING), given, []))
+        return self._call(call_of(name, arguments))
 
-    def _dispatched(self, call: Call, *, is_condition: bool = False) -> Success:
-        return self._call(call, dispatched=True, is_condition=is_condition)
+    def teardown(self, trailhead: Pending, outcome: str) -> Success:
+        def run(_entry: Entry) -> Success:
+            tool = routing.resolve(trailhead.tool, self._scope.catalog, self._scope.device)
+            return self._script_host.run(tool, trailhead.arguments, teardown=outcome)
 
-    def _call(self, call: Call, *, dispatched: bool, is_condition: bool = False) -> Success:
-        def report(status: Status, message: str, ran: bool = True) -> None:
-            elapsed = round((time.monotonic() - started) * 1000)
-            self._session.reporter.emit(
-                CallReport(call.name, status, message, elapsed, depth, is_condition and ran)
-            )
+        return self._reported(call_of(f"{trailhead.tool}.teardown", {}), run)
 
-        started, depth = time.monotonic(), self._depth
-        self._session.reporter.emit(CallStarted(call.name))
-        self._depth += 1
+    def _call(self, call: Call, *, dispatched: bool = True, is_condition: bool = False) -> Success:
+        return self._reported(call, lambda entry: self._run(call, entry, dispatched), is_condition)
+
+    def _reported(
+        self, call: Call, run: Callable[[Entry], Success], is_condition: bool = False
+    ) -> Success:
+        session, running = self._session, self._running
+        session.check_stop()
+        span = None if call.key.span == NOWHERE else self._in_file(call.key.span)
+        started, depth = session.clock.read(), len(running)
+        session.reporter.emit(CallStarted(call.name, depth, span))
+        entry = session.history.start(call.name, call.arguments, running[-1] if running else None)
+        running.append(entry)
+        problem: RunError | None = None
         try:
-            if is_condition and call.name in _ELEMENT_TOOLS:
-                self._page_to_judge()
-            success = self._run(call, dispatched)
-        except RunError as problem:
-            if problem.span in (None, NOWHERE):
-                problem.span = call.key.span
-            report(status_of(problem), problem.message, not isinstance(problem, DispatchError))
-            raise
+            success = run(entry)
+            status, message = Status.PASSED, success.message or ""
+        except RunError as caught:
+            problem, status, message = caught, caught.status, caught.message
         finally:
-            self._depth = depth
-        report(Status.PASSED, success.message or "")
+            running.pop()
+        timing = session.clock.since(started)
+        entry.end(problem is None, session.reporter.masker.mask(message))
+        screenshot = None
+        if problem:
+            problem.span = call.key.span if problem.span in (None, NOWHERE) else problem.span
+            is_condition &= not isinstance(problem, DispatchError)
+            if status is Status.FAILED and not depth:
+                screenshot = problem.screenshot = self._screenshot()
+        session.reporter.emit(
+            CallReport(call.name, status, message, timing, depth, is_condition, span, screenshot)
+        )
+        if problem:
+            raise problem
         return success
 
-    def _run(self, call: Call, dispatched: bool) -> Success:
-        tool = self._resolve(call.name)
+    def _run(self, call: Call, entry: Entry, dispatched: bool) -> Success:
+        session = self._session
+        if not dispatched and session.driver:
+            session.driver.before_call()
+        tool = routing.resolve(call.name, self._scope.catalog, self._scope.device)
+        entry.sensitive = tool.sensitive
         try:
             if tool.bundled and tool.name == RUN_IF:
                 # A `runIf` written inside another is part of it, and no second call.
                 with self._on_call_path(None if call.depth else RUN_IF):
-                    return run_if(
-                        call,
-                        self._session.memory,
-                        self._dispatched,
-                        lambda: self._page_to_judge().capture(),
-                    )
-            arguments = self._arguments(call, tool, dispatched)
-            if tool.implementation:
-                with self._on_call_path(tool.name):
-                    return self._script(tool.implementation, arguments)
-            return self._framework(tool, arguments)
+                    return run_if(call, session.memory, self._call, self._is_on_screen)
+            arguments = entry.arguments = self._arguments(call, tool, dispatched)
+            if tool.implementation is None:
+                return self._framework(tool.name, arguments)
+            is_trailhead = not dispatched and session.history.section == TRAILHEAD
+            if is_trailhead and tool.implementation.has_teardown:
+                session.cleanups.trailhead = Pending(tool.name, arguments)
+            with self._on_call_path(tool.name, tool.implementation.subprocess):
+                return self._script_host.run(tool, arguments)
         except TimeoutError:
             raise UnsupportedError("a regex took too long to match; simplify it") from None
-
-    def _resolve(self, name: str) -> Tool:
-        tool, (classifier, driver) = self._catalog.resolve(name), self._device
-        if tool is None:
-            message = self._catalog.explain_missing(name)
-            if name in self._catalog.trailmap.typed_names:
-                raise UnsupportedError(
-                    f"`{name}` is in the generated typings, but we have no source for it"
-                )
-            raise (
-                UnsupportedError(f"{message} ({self._catalog.gap})")
-                if self._catalog.gap
-                else DispatchError(message)
-            )
-        if not tool.implementation and not (tool.bundled and name in _RUNS_HERE):
-            raise UnsupportedError(f"`{name}` {self._why_not(tool)}")
-        if driver is None and (tool.scripted or name != "exec"):
-            raise UnsupportedError(
-                f"the platform of the device `{classifier}` is unknown; "
-                "pin its `driver` in `config.devices`"
-            )
-        if driver and not drivers.fits(tool, driver):
-            raise DispatchError(f"`{name}` does not run on {driver}")
-        if missing := sorted(tool.classifiers - set(self._device.segments)):
-            raise UnsupportedError(
-                f"`{name}` needs a device classified as {'-'.join(missing)}; name one with `-d`"
-            )
-        return tool
-
-    def _why_not(self, tool: Tool) -> str:
-        if not tool.bundled:
-            return "is a Kotlin class, which only Trailblaze itself can run"
-        if "web" not in tool.platforms:
-            return "needs a mobile or desktop device, and this executor drives only a browser"
-        return f"is not among the framework tools that run here: {', '.join(_RUNS_HERE)}"
 
     def _arguments(self, call: Call, tool: Tool, dispatched: bool) -> dict[str, Json]:
         values, findings, starts, _ = read_arguments(
@@ -154,94 +133,48 @@ class Dispatcher:
         if refusal := first_error(findings):
             raise (FailedError if starts else DispatchError)(refusal.message, refusal.span)
         filled: dict[str, Json] = self._session.memory.fill(values)
-        for name, value in filled.items():
-            if tool.bundled and name == "environment":
-                value = [
-                    v for v in value.values() if len(as_text(v)) >= _SHORTEST_ENVIRONMENT_SECRET
-                ]
-            if name in tool.sensitive or EVERY_ARGUMENT in tool.sensitive:
-                self._session.reporter.masker.add(value)
-        if tool.scripted:
+        hide_arguments(tool, filled, self._session.reporter.masker)
+        if tool.scripted or filled == values:
             return filled
         # A token can leave a number where the tool takes text.
         again = named_call(call.key, from_json(filled), [])
         return read_arguments(again, tool, dispatched=True, running=True).values
 
-    def _framework(self, tool: Tool, arguments: dict[str, Json]) -> Success:
-        if tool.name == "exec":
-            return run_exec(arguments, self._session.reporter.masker)
-        if tool.name in _ELEMENT_TOOLS:
-            return self._web().act(tool.name, arguments)
-        return self._web().navigate(arguments, self._trail_folder)
+    def _framework(self, name: str, arguments: dict[str, Json]) -> Success:
+        session = self._session
+        if name in MEMORY_TOOLS:
+            return MEMORY_TOOLS[name](arguments, session.memory)
+        if name in COMMAND_TOOLS:
+            reporter = session.reporter
+            try:
+                return run_exec(arguments, reporter.masker, session.commands, reporter.log)
+            finally:
+                session.check_stop()
+        if name == REGISTER_CLEANUP:
+            return session.cleanups.register(arguments, self._scope.catalog)
+        if name == routing.SLEEP:
+            session.sleep(arguments.get("durationMs", _DEFAULT_SLEEP_MS) / 1000)
+            return Success()
+        return session.open_driver().run(name, arguments, self._call_context)
 
-    def _script(self, implementation: Implementation, arguments: dict[str, Json]) -> Success:
-        memory, reporter = self._session.memory, self._session.reporter
-        if implementation.has_teardown:
-            reporter.log(f"the `teardown` of `{implementation.export}` is not run here")
-        bridge = Bridge(self.by_name, reporter.log)
-        success, writes = self._session.scripts.run(
-            implementation, arguments, self._context(), bridge
-        )
-        for key, value in writes:
-            if value is None:
-                memory.delete(key)
-            else:
-                memory.set(as_text(key), as_text(value))
-        return success
+    def _is_on_screen(self, selector: Json) -> bool:
+        return bool(self._session.open_driver().find(selector, self._call_context))
 
-    def _context(self) -> Json:
-        driver, platform = self._device.driver, self._device.platform
-        device: Json = {
-            "platform": platform,
-            "driverType": driver,
-            "driver": driver,
-            "classifiers": self._device.segments,
-        }
-        target: Json = None
-        if platform == "web":
-            device |= {
-                "widthPixels": VIEWPORT[0],
-                "heightPixels": VIEWPORT[1],
-                "instanceId": driver,
-            }
-        else:
-            app_ids = [
-                app
-                for section in self._catalog.sections_of(driver or "")
-                for app in section.app_ids
-            ]
-            target = {"id": self._catalog.trailmap.manifest.target_id, "appIds": app_ids}
-            # Of several candidates, only a device knows which is installed.
-            target |= {"appId": app_ids[0]} if len(app_ids) == 1 else {}
-        memory = self._session.memory.visible()
-        return {
-            "device": device,
-            "target": target,
-            "host": describe_host(),
-            "memory": memory,
-            "sessionId": self._session.id,
-        }
-
-    def _page_to_judge(self) -> "WebDriver":
-        """On a page that earlier steps never opened, a condition would be false and pass."""
-        web = self._web()
-        if self._midway and web.is_blank:
-            raise UnsupportedError("the browser has no page open; run a step that navigates first")
-        return web
-
-    def _web(self) -> "WebDriver":
-        if self._device.driver != drivers.DEFAULT_DRIVERS["web"]:
-            raise UnsupportedError(
-                f"this needs the screen of {self._device.driver}, "
-                "and this executor drives only a browser"
-            )
-        return self._session.open_web()
+    def _screenshot(self) -> str | None:
+        if self._session.driver is None or not self._scope.settings.screenshots:
+            return None
+        is_browser = self._scope.device.platform == "web"
+        return save_screenshot(self._session.driver, self._call_context, is_browser)
 
     @contextmanager
-    def _on_call_path(self, name: str | None) -> Iterator[None]:
+    def _on_call_path(self, name: str | None, is_subprocess: bool = False) -> Iterator[None]:
         """Trailblaze has one engine for each scripted tool, so none can be entered twice."""
         outer = self._call_path
-        if name in outer:
+        if is_subprocess and len(outer) > _MAX_SUBPROCESS_DEPTH:
+            raise DispatchError(
+                f"calls from a subprocess nest at most {_MAX_SUBPROCESS_DEPTH} deep"
+            )
+        if name in outer and not is_subprocess:
             path = " > ".join([*outer, name])
             raise DispatchError(f"Trailblaze refuses to start `{name}` while it is running: {path}")
         self._call_path = [*outer, name] if name else outer
@@ -251,5 +184,6 @@ class Dispatcher:
             self._call_path = outer
 
 
-def status_of(problem: RunError) -> Status:
-    return Status.UNSUPPORTED if isinstance(problem, UnsupportedError) else Status.FAILED
+def call_of(name: str, arguments: Json) -> Call:
+    given = from_json(arguments if isinstance(arguments, dict) else {})
+    return named_call(Scalar(*NOWHERE, name, Kind.STRING), given, [])

@@ -1,8 +1,16 @@
-"""The machine that tools run on, as `ctx.host` reports it."""
+"""`ctx.host`: the machine that tools run on, and the Python functions that they may call."""
 
+import json
 import platform
 import sys
 import sysconfig
+from collections.abc import Callable, Mapping
+
+from trailblaze_lsp.catalog.framework import HOST_VALUES
+from trailblaze_lsp.executor.outcome import FailedError, UnsupportedError
+from trailblaze_lsp.executor.runners.protocol import CommandError
+from trailblaze_lsp.executor.runners.user_code import UserCode
+from trailblaze_lsp.syntax.nodes import Json
 
 _ARCHITECTURES = {
     "aarch64": "arm64",
@@ -24,3 +32,32 @@ def describe_host() -> dict[str, str | None]:
         "os": {"darwin": "macos", "win32": "windows"}.get(sys.platform, "linux"),
         "arch": _ARCHITECTURES.get(machine.lower()),
     }
+
+
+class HostFunctions:
+    def __init__(
+        self, references: Mapping[str, str], root: str, warn: Callable[[str], None]
+    ) -> None:
+        """A reference is `file.py:function`. No file is read until a script calls its function."""
+        for name in sorted(references.keys() & HOST_VALUES.keys()):
+            warn(f"the host function `{name}` is skipped, since `ctx.host.{name}` is reserved")
+        self._references = {n: r for n, r in references.items() if n not in HOST_VALUES}
+        self._code = UserCode(root)
+
+    def call(self, name: str, arguments: Json = None) -> Json:
+        """What the function raises rejects the script's promise."""
+        if name not in self._references:
+            raise UnsupportedError(
+                f"the host function `ctx.host.{name}` is not available here; "
+                "register one under `scripts.host_functions` in trailblaze-lsp.yaml"
+            )
+        try:
+            function = self._code.load(self._references[name])
+        except CommandError as problem:
+            raise UnsupportedError(f"`ctx.host.{name}`: {problem.reason}") from None
+        try:
+            return json.loads(json.dumps(function(arguments or {}), allow_nan=False))
+        except (Exception, SystemExit) as problem:
+            raise FailedError(
+                f"ctx.host.{name} failed: {type(problem).__name__}: {problem}"
+            ) from None

@@ -3,9 +3,16 @@
 import re
 import textwrap
 
-from trailblaze_lsp.executor.messages import CallReport, Event, Logged, Status, StepStarted
+from trailblaze_lsp.executor.messages import (
+    CallReport,
+    Event,
+    Logged,
+    Status,
+    StepStarted,
+    TeardownStarted,
+    Timing,
+)
 
-_MARKS = {Status.PASSED: "ok", Status.FAILED: "FAILED", Status.UNSUPPORTED: "UNSUPPORTED"}
 _CONTROLS = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -14,18 +21,40 @@ def log_line(event: Event) -> str | None:
     if isinstance(event, StepStarted):
         title = " ".join(event.title.split())
         return printable(f"step {event.number}: {title}" if event.number else f"trailhead: {title}")
+    if isinstance(event, TeardownStarted):
+        return "teardown:"
     if isinstance(event, Logged):
         return textwrap.indent(printable(event.text), "  | ")
     if not isinstance(event, CallReport):
         return None
     indent = "  " * (event.depth + 1)
-    mark = "false" if event.is_condition and event.status is Status.FAILED else _MARKS[event.status]
-    head = f"{indent}{mark} {event.tool} ({event.milliseconds} ms)"
-    if "\n" not in event.message:
-        return printable(f"{head}: {event.message}" if event.message else head)
-    return printable(f"{head}:\n{textwrap.indent(event.message, indent + '    ')}")
+    line = f"{indent}{_mark(event)} {event.tool} ({_times(event.timing)})"
+    if "\n" in event.message:
+        line += f":\n{textwrap.indent(event.message, indent + '    ')}"
+    elif event.message:
+        line += f": {event.message}"
+    if event.screenshot:
+        line += f"\n{indent}    screenshot: {event.screenshot}"
+    return printable(line)
+
+
+def step_name(number: int) -> str:
+    return f"step {number}" if number else "the trailhead"
 
 
 def printable(text: str) -> str:
     """Without the control codes with which a command's output could rewrite the terminal."""
     return _CONTROLS.sub("", text)
+
+
+def _mark(call: CallReport) -> str:
+    if call.is_condition and call.status is Status.FAILED:
+        return "false"
+    return "ok" if call.status is Status.PASSED else call.status.upper()
+
+
+def _times(timing: Timing) -> str:
+    if timing.action == timing.total:
+        return f"{timing.total} ms"
+    parts = zip(timing, ("set-up", "wait", "action"), strict=True)
+    return f"{timing.total} ms: {', '.join(f'{spent} {on}' for spent, on in parts if spent)}"

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 
 from trailblaze_lsp.syntax.nodes import Json
@@ -11,11 +11,18 @@ REDACTED = "<redacted>"
 
 # A line of a longer secret is hidden on its own too, unless it is as short as a JSON brace.
 _SHORTEST_LINE = 4
+# How much of a secret's start or end gives it away on a screen.
+_TELLING_PART = 8
 
 
 class Masker:
     def __init__(self) -> None:
         self._stand_ins: dict[str, str] = {}
+        self._replace: Callable[[str], str] | None = None
+
+    @property
+    def has_secrets(self) -> bool:
+        return bool(self._stand_ins)
 
     def add(self, secret: Json, stand_in: str = REDACTED) -> None:
         """Hides every scalar in the value."""
@@ -25,7 +32,10 @@ class Masker:
         elif not isinstance(secret, bool | None) and (text := str(secret).strip()):
             lines = (line.strip() for line in text.splitlines())
             for part in (text, *(line for line in lines if len(line) >= _SHORTEST_LINE)):
-                self._stand_ins.setdefault(part, stand_in)
+                # A token says more than the plain stand-in does.
+                if self._stand_ins.get(part) in (None, REDACTED):
+                    self._stand_ins[part] = stand_in
+                    self._replace = None
 
     def add_named(self, name: str, secret: str) -> None:
         """Shows the value as its token, `{{name}}`."""
@@ -33,14 +43,25 @@ class Masker:
 
     def clear(self) -> None:
         self._stand_ins.clear()
+        self._replace = None
 
     def mask(self, text: str) -> str:
-        return _replace(text, self._stand_ins)
+        self._replace = self._replace or _replacer(dict(self._stand_ins))
+        return self._replace(text)
+
+    def is_shown_in(self, screen_text: str) -> bool:
+        """Also when a screen has changed its case, spaced it out or cut it short."""
+        shown = _bare(screen_text)
+        secrets = filter(None, map(_bare, self._stand_ins))
+        return self.mask(screen_text) != screen_text or any(
+            secret[:_TELLING_PART] in shown or secret[-_TELLING_PART:] in shown
+            for secret in secrets
+        )
 
     def redact(self, text: str, values: list[str], stand_in: str) -> str:
         """Replaces only these values. A secret that holds one stays whole, for `mask` to find."""
         replaced: dict[str, str | None] = dict.fromkeys(filter(None, values), stand_in)
-        return _replace(text, dict.fromkeys(self._stand_ins) | replaced) if replaced else text
+        return _replacer(dict.fromkeys(self._stand_ins) | replaced)(text) if replaced else text
 
     def mask_json(self, value: Json) -> Json:
         if isinstance(value, dict):
@@ -52,14 +73,18 @@ class Masker:
         return value if (masked := self.mask(str(value))) == str(value) else masked
 
 
-def _replace(text: str, stand_ins: Mapping[str, str | None]) -> str:
+def _bare(text: str) -> str:
+    return re.sub(r"[\W_]+", "", text.casefold())
+
+
+def _replacer(stand_ins: Mapping[str, str | None]) -> Callable[[str], str]:
     """Longest first, or a secret inside another would leave the rest of that one showing."""
     if not stand_ins:
-        return text
+        return str
     secrets = sorted(stand_ins, key=len, reverse=True)
-    pattern = "|".join(f"({''.join(map(_spellings, secret))})" for secret in secrets)
-    return re.sub(
-        pattern, lambda found: stand_ins[secrets[(found.lastindex or 1) - 1]] or found[0], text
+    pattern = re.compile("|".join(f"({''.join(map(_spellings, secret))})" for secret in secrets))
+    return lambda text: pattern.sub(
+        lambda found: stand_ins[secrets[(found.lastindex or 1) - 1]] or found[0], text
     )
 
 

@@ -1,21 +1,24 @@
 """A session's memory and trail arguments, and the tokens that read them."""
 
 import json
+import os
 import re
 from collections.abc import Callable
 
 from trailblaze_lsp.executor.masking import Masker
 from trailblaze_lsp.executor.outcome import FailedError, MisuseError
 from trailblaze_lsp.model.decoder import ANY_TOKEN
+from trailblaze_lsp.model.trail_config import fit_arg
 from trailblaze_lsp.syntax.nodes import Json, Node, Scalar, from_json, map_scalars
 from trailblaze_lsp.text.wording import did_you_mean
 
-_FORMS = (
+TOKEN_FORMS = (
     re.compile(r"\$\{(?P<name>[^{}]+)\}"),
     re.compile(r"\{\{(\{)?(?P<name>[^{}]+)(?(1)\})\}\}"),
 )
 _ARG_PATH = re.compile(r"args(?:\.[A-Za-z_][A-Za-z0-9_]*)+")
-_ARG_TYPES: dict[str, type] = {"integer": int, "boolean": bool, "array": list, "object": dict}
+# The selector matcher fills this one in.
+APP_ID_TOKEN = "target.appId"
 
 
 class Memory:
@@ -23,6 +26,8 @@ class Memory:
         self._values: dict[str, str] = {}
         self._secret_keys: set[str] = set()
         self._args: dict[str, Json] = {}
+        # The keys that tokens have asked for in vain.
+        self.missed: list[str] = []
         self._masker = masker
         self._warn = warn
         self._warned: set[str] = set()
@@ -41,20 +46,26 @@ class Memory:
         """What a script may read."""
         return {key: value for key, value in self._values.items() if key not in self._secret_keys}
 
+    def secrets(self) -> dict[str, str]:
+        return {key: value for key, value in self._values.items() if key in self._secret_keys}
+
+    def keys(self) -> tuple[str, ...]:
+        return tuple(self._values)
+
     def bind_args(self, declared: dict[str, Json], given: dict[str, str]) -> None:
         for name in given.keys() - declared.keys():
             raise MisuseError(f"the trail declares no arg `{name}`{did_you_mean(name, declared)}")
         self._args = {}
         bound = {}
         for name, entry in declared.items():
-            settings = entry if isinstance(entry, dict) else {"type": entry}
+            settings = arg_settings(entry)
             value = given.get(name, settings.get("default"))
             if value is None:
                 raise MisuseError(
                     f"the trail needs a value for the arg `{name}`; "
                     f"give it a `default`, or use `trailblaze-lsp run --arg {name}=…`"
                 )
-            bound[name] = _coerce(name, self.fill(value), settings.get("type", "string"))
+            bound[name] = _coerce(name, self.fill(value), settings["type"])
         self._args = bound
 
     def fill(self, value: Json) -> Json:
@@ -65,7 +76,7 @@ class Memory:
             return [self.fill(item) for item in value]
         if not isinstance(value, str) or "{" not in value:
             return value
-        for form in _FORMS:
+        for form in TOKEN_FORMS:
             if (whole := form.fullmatch(value)) and not isinstance(
                 typed := self._look_up(whole["name"].strip()), str | None
             ):
@@ -87,6 +98,11 @@ class Memory:
         value = self._look_up(token["name"].strip())
         if value is not None:
             return as_text(value)
+        if token["name"] == APP_ID_TOKEN:
+            return token[0]
+        self.missed.append(token["name"].strip().removeprefix("memory."))
+        if os.environ.get("TRAILBLAZE_MEMORY_BLANK_UNKNOWN_TOKENS", "").lower() in ("1", "true"):
+            return ""
         if token[0] not in self._warned:
             self._warned.add(token[0])
             self._warn(f"nothing is stored for {token[0]}, so it stays as written")
@@ -109,18 +125,14 @@ def as_text(value: Json) -> str:
     return value if isinstance(value, str) else json.dumps(value)
 
 
+def arg_settings(entry: Json) -> dict[str, Json]:
+    """An arg is declared by its type alone, or by a map."""
+    settings = entry if isinstance(entry, dict) else {"type": entry}
+    return settings | {"type": settings.get("type") or "string"}
+
+
 def _coerce(name: str, value: Json, type_name: str) -> Json:
-    if type_name not in _ARG_TYPES:
-        return as_text(value)
-    if isinstance(value, str):
-        try:
-            value = (
-                int(value)
-                if type_name == "integer"
-                else json.loads(value.lower() if type_name == "boolean" else value)
-            )
-        except ValueError:
-            value = None
-    if type(value) is not _ARG_TYPES[type_name]:
+    fitted = as_text(value) if type_name == "string" else fit_arg(value, type_name)
+    if fitted is None:
         raise MisuseError(f"the arg `{name}` must be of type {type_name}")
-    return value
+    return fitted

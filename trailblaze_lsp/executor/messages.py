@@ -1,10 +1,14 @@
-"""What goes to the worker and what comes back."""
+"""What goes to the worker and what comes back. Spans count from the start of the trail's file."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 from trailblaze_lsp.syntax.nodes import Json
 from trailblaze_lsp.text.findings import Span
+
+YES, NO = "Yes", "No"
+DELEGATE_MODES = AUTO, ALWAYS, NEVER = "auto", "always", "never"
 
 
 class Status(StrEnum):
@@ -24,7 +28,14 @@ class Request:
     memory: dict[str, str] = field(default_factory=dict)
     secrets: dict[str, str] = field(default_factory=dict)
     args: dict[str, str] = field(default_factory=dict)
-    headed: bool = False
+    # None leaves a session's browser as it is.
+    headed: bool | None = None
+    # What `ctx.host` reports in place of the truth, by field.
+    host: dict[str, str | None] = field(default_factory=dict)
+    # When to hand the run to the Trailblaze CLI.
+    delegate: str = AUTO
+    # Whether the session ends with this run.
+    is_last: bool = False
     # The editor's open files, by path.
     unsaved: dict[str, str] = field(default_factory=dict)
 
@@ -32,16 +43,78 @@ class Request:
 @dataclass(frozen=True, kw_only=True)
 class TrailRequest(Request):
     path: str
-    # Step numbers, both included; None is the trail's own start or end.
+    # Step numbers, both included. None is the trail's end, or its start in a fresh session.
     first: int | None = None
     last: int | None = None
+    # The offset of the name of the only call to run.
+    call: int | None = None
+
+    @property
+    def is_whole(self) -> bool:
+        return self.first is None and self.last is None
 
 
 @dataclass(frozen=True, kw_only=True)
 class ToolRequest(Request):
-    name: str
+    # None for the only tool of the script at `path`.
+    name: str | None
     arguments: dict[str, Json]
     target: str | None = None
+    path: str | None = None
+    # The trail or script whose session to run in; None is a fresh one.
+    session: str | None = None
+
+
+@dataclass(frozen=True)
+class EndSession:
+    """Asks for the session's cleanups and teardown."""
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    options: tuple[str, ...] = (YES, NO)
+
+
+@dataclass(frozen=True)
+class Answer:
+    option: str | None
+
+
+class Timing(NamedTuple):
+    """Milliseconds spent on starting devices and loading scripts, on waiting, and on the rest."""
+
+    setup: int = 0
+    wait: int = 0
+    action: int = 0
+
+    @property
+    def total(self) -> int:
+        return self.setup + self.wait + self.action
+
+
+@dataclass(frozen=True)
+class StepStarted:
+    number: int
+    title: str
+    span: Span
+
+
+@dataclass(frozen=True)
+class StepReport:
+    number: int
+    status: Status
+    timing: Timing
+    span: Span
+
+
+@dataclass(frozen=True)
+class CallStarted:
+    tool: str
+    # How many calls enclose it.
+    depth: int
+    # None for a call that is not written in the trail.
+    span: Span | None = None
 
 
 @dataclass(frozen=True)
@@ -49,22 +122,22 @@ class CallReport:
     tool: str
     status: Status
     message: str
-    milliseconds: int
-    # How many calls enclose it.
+    timing: Timing
     depth: int
     # Whether it was a `runIf` condition, whose failure only picks a branch.
     is_condition: bool = False
+    span: Span | None = None
+    # The path of a PNG.
+    screenshot: str | None = None
+
+    @property
+    def milliseconds(self) -> int:
+        return self.timing.total
 
 
 @dataclass(frozen=True)
-class StepStarted:
-    number: int
-    title: str
-
-
-@dataclass(frozen=True)
-class CallStarted:
-    tool: str
+class TeardownStarted:
+    """The calls that follow are cleanups or the trailhead's teardown, and change no verdict."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +147,15 @@ class Logged:
     text: str
 
 
-Event = StepStarted | CallStarted | CallReport | Logged
+Event = StepStarted | StepReport | CallStarted | CallReport | TeardownStarted | Logged
+
+
+class SessionState(NamedTuple):
+    device: str
+    # Whether a browser or a phone is attached.
+    has_screen: bool
+    headed: bool
+    memory_keys: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -86,10 +167,16 @@ class Report:
     step: int | None = None
     span: Span | None = None
     position: tuple[int, int] | None = None
-    # A tool's structured result.
+    # A tool's structured result, or the `data` of a `ToolError`.
     result: Json = None
     # True when the request itself was wrong, so nothing ran.
     misuse: bool = False
+    screenshot: str | None = None
+    timing: Timing = field(default_factory=Timing)
+    # What the run leaves open.
+    session: SessionState | None = None
+    # True when the worker exits after sending this.
+    is_final: bool = False
 
 
 CANCELLED = Report(Status.CANCELLED, "the run was cancelled")

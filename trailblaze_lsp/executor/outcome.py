@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from trailblaze_lsp.executor.messages import Report, Status
 from trailblaze_lsp.syntax.nodes import Json
 from trailblaze_lsp.text.findings import Span
 
@@ -12,6 +13,11 @@ class Success(NamedTuple):
 
 
 class RunError(Exception):
+    status = Status.FAILED
+    # What a script's `ToolError` carries.
+    data: Json = None
+    screenshot: str | None = None
+
     def __init__(self, message: str, span: Span | None = None) -> None:
         super().__init__(message)
         self.message = message
@@ -30,6 +36,24 @@ class DispatchError(FailedError):
 class UnsupportedError(RunError):
     """We cannot tell what Trailblaze would do. Nothing may absorb this."""
 
+    status = Status.UNSUPPORTED
+
+
+class StoppedError(UnsupportedError):
+    """The run was cancelled."""
+
+    status = Status.CANCELLED
+
 
 class MisuseError(RunError):
     """The request is wrong, and nothing ran."""
+
+
+def report_of(problem: RunError) -> Report:
+    return Report(
+        problem.status,
+        problem.message,
+        result=problem.data,
+        misuse=isinstance(problem, MisuseError),
+        screenshot=problem.screenshot,
+    )

@@ -2,11 +2,14 @@
 
 from trailblaze_lsp.catalog import devices
 from trailblaze_lsp.catalog.drivers import DEFAULT_DRIVERS
+from trailblaze_lsp.catalog.framework import DRIVER_BY_NAME
 from trailblaze_lsp.catalog.resolver import Catalog
+from trailblaze_lsp.executor.device import Device, device_for
 from trailblaze_lsp.executor.messages import TrailRequest
-from trailblaze_lsp.executor.outcome import MisuseError, UnsupportedError
-from trailblaze_lsp.executor.session import Device, device_for
+from trailblaze_lsp.executor.outcome import FailedError, MisuseError, UnsupportedError
 from trailblaze_lsp.model.arguments import read_arguments
+from trailblaze_lsp.model.calls import Call, walk
+from trailblaze_lsp.model.roles import Names
 from trailblaze_lsp.model.steps import ALL_DEVICES, Step
 from trailblaze_lsp.model.trail import PlacedStep, Trail
 from trailblaze_lsp.text.findings import Code, Finding, first_error
@@ -14,6 +17,18 @@ from trailblaze_lsp.text.wording import did_you_mean, listed
 
 # Trailblaze finds these only when it reaches the call.
 _FOUND_WHEN_REACHED = (Code.RUNIF_SHAPE, Code.RUNIF_DEPTH)
+
+
+def check_config(trail: Trail) -> None:
+    """Raises what would stop Trailblaze from loading the trail, outside its steps."""
+    if refusal := first_error(trail.findings):
+        raise FailedError(refusal.message, refusal.span)
+    for role, name in trail.mentions:
+        if role == Names.DRIVER_NAME and name.text.upper() not in DRIVER_BY_NAME:
+            advice = did_you_mean(name.text, DRIVER_BY_NAME, f"use {listed(DRIVER_BY_NAME)}")
+            raise FailedError(
+                f"there is no driver `{name.text}`{advice}", name.span.shifted(trail.config_base)
+            )
 
 
 def select_steps(trail: Trail, request: TrailRequest) -> list[PlacedStep]:
@@ -52,7 +67,7 @@ def choose_device(trail: Trail, chosen: list[PlacedStep], wanted: str | None) ->
         raise UnsupportedError(
             f"`{choices[0]}` is a configuration of several devices, which this executor cannot bind"
         )
-    return device_for(choices[0], declared)
+    return device_for(choices[0], declared, wanted)
 
 
 def classifier_of(device: str, known: set[str]) -> str:
@@ -64,6 +79,23 @@ def classifier_of(device: str, known: set[str]) -> str:
         advice = did_you_mean(classifier, names, f"use {listed(names)}")
         raise MisuseError(f"there is no device `{classifier}`{advice}")
     return classifier
+
+
+def slot_calls(step: Step, device: Device) -> list[Call] | None:
+    """None for a step that has no recording for the device."""
+    return step.slots.get(devices.closest_key(device.classifier, step.slots) or "")
+
+
+def recorded_calls(steps: list[PlacedStep], device: Device) -> list[Call]:
+    """Those inside `runIf` too."""
+    return [call for placed in steps for call in walk(slot_calls(placed.step, device) or ())]
+
+
+def skip_reason(trail: Trail, device: Device) -> str | None:
+    reasons = {
+        key: reason for key, reason in (trail.config.get("skip") or {}).items() if reason.strip()
+    }
+    return reasons.get(devices.closest_key(device.classifier, reasons) or "")
 
 
 def load_error(step: Step, catalog: Catalog) -> Finding | None:

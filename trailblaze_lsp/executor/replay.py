@@ -1,189 +1,208 @@
-"""Answers requests: replays a trail's steps, or runs one tool."""
+"""Replays some or all of a trail's steps, or one of its calls."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
+from itertools import takewhile
 
-from trailblaze_lsp.catalog import devices, drivers
-from trailblaze_lsp.catalog.devices import DeclaredDevices
-from trailblaze_lsp.catalog.resolver import Catalog
 from trailblaze_lsp.executor import plan
-from trailblaze_lsp.executor.dispatcher import Dispatcher, status_of
+from trailblaze_lsp.executor.device import Device
+from trailblaze_lsp.executor.dispatcher import Dispatcher
+from trailblaze_lsp.executor.handover import Handover
+from trailblaze_lsp.executor.history import TRAIL, TRAILHEAD
 from trailblaze_lsp.executor.load_tokens import fill_load_tokens
-from trailblaze_lsp.executor.messages import (
-    Event,
-    Report,
-    Request,
-    Status,
-    StepStarted,
-    ToolRequest,
-    TrailRequest,
+from trailblaze_lsp.executor.log_lines import step_name
+from trailblaze_lsp.executor.messages import Report, Status, StepReport, StepStarted, TrailRequest
+from trailblaze_lsp.executor.outcome import (
+    FailedError,
+    MisuseError,
+    RunError,
+    UnsupportedError,
+    report_of,
 )
-from trailblaze_lsp.executor.outcome import FailedError, MisuseError, RunError, UnsupportedError
+from trailblaze_lsp.executor.reach import reach_of
 from trailblaze_lsp.executor.reporter import Reporter
-from trailblaze_lsp.executor.session import Browsers, Device, Session, device_for
-from trailblaze_lsp.model.trail import PlacedStep, Trail, read_trail
-from trailblaze_lsp.text.findings import first_error
+from trailblaze_lsp.executor.runners.protocol import Stop
+from trailblaze_lsp.executor.scope import scope_of
+from trailblaze_lsp.executor.sensitive import hide_recorded
+from trailblaze_lsp.executor.session import Session
+from trailblaze_lsp.executor.sessions import Sessions
+from trailblaze_lsp.model.calls import Call, walk
+from trailblaze_lsp.model.trail import PlacedStep, read_trail
+from trailblaze_lsp.text.findings import Span
 from trailblaze_lsp.text.lines import LineIndex
-from trailblaze_lsp.workspace.files import UnreadableError, normalise
+from trailblaze_lsp.workspace.files import UnreadableError
 from trailblaze_lsp.workspace.project import Project
 
+_CHECKS = ("assert", "web_assert", "web_verify")
 
-class Executor:
-    def __init__(self, send: Callable[[Event], None], scratch: str) -> None:
-        """`scratch` names a folder for temporary files, which the caller removes."""
-        self._project = Project()
-        self._reporter = Reporter(send)
-        self._browsers = Browsers(scratch)
-        self._session: Session | None = None
-        self._session_device: Device | None = None
-        self._last_trail: str | None = None
 
-    def run(self, request: Request) -> Report:
-        trail = request.path if isinstance(request, TrailRequest) else None
-        if trail is None or trail != self._last_trail:
-            # One trail's short values would garble the logs of the next.
-            self._reporter.masker.clear()
-            self._session_device, self._last_trail = None, trail
-        for key, value in request.secrets.items():
-            self._reporter.masker.add_named(key, value)
+class Replay:
+    def __init__(self, request: TrailRequest, project: Project, reporter: Reporter) -> None:
         try:
-            os.chdir(request.cwd)
-            self._project.refresh()
-            for path in self._project.files.unsaved.keys() | request.unsaved.keys():
-                self._project.set_unsaved(path, request.unsaved.get(path))
-            if isinstance(request, TrailRequest):
-                report = self._trail(request)
-            else:
-                assert isinstance(request, ToolRequest)
-                report = self._tool(request)
-        except RunError as problem:
-            report = _report(problem)
-        except Exception as problem:
-            # Our own fault says nothing about the trail, and its text may hold a secret too.
-            report = Report(
-                Status.UNSUPPORTED, f"the executor failed: {type(problem).__name__}: {problem}"
-            )
-        return self._reporter.conclude(report)
-
-    def close(self) -> None:
-        self._browsers.close()
-
-    def _trail(self, request: TrailRequest) -> Report:
-        try:
-            text = self._project.files.read(request.path)
+            self._text = project.files.read(request.path)
         except UnreadableError as problem:
             raise FailedError(str(problem)) from None
-        loaded = fill_load_tokens(text, request.cwd, self._reporter.masker)
-        trail = read_trail(loaded.text, tokens=False)
-        if refusal := first_error(trail.findings):
-            report = Report(Status.FAILED, refusal.message, span=refusal.span)
-        else:
-            report = self._replay(trail, request)
+        self._request = request
+        self._project = project
+        self._reporter = reporter
+        self._loaded = fill_load_tokens(self._text, request.cwd, reporter.masker)
+        self._trail = read_trail(self._loaded.text, tokens=False)
+        self._device: Device | None = None
+        # Where the run is.
+        self._step: PlacedStep | None = None
+        self._call: Call | None = None
+
+    def run(self, sessions: Sessions, stop: Stop) -> Report:
+        try:
+            return self._run(sessions, stop)
+        except RunError as problem:
+            return self.report(problem)
+
+    def report(self, problem: RunError) -> Report:
+        """Places the problem at the step that the run has reached."""
+        report = replace(report_of(problem), device=self._device and self._device.classifier)
+        if self._step:
+            own = problem.span or (self._call.key.span if self._call else self._step.step.heading)
+            report = replace(report, step=self._step.number, span=self._in_file(self._step, own))
+        elif problem.span:
+            report = replace(report, span=self._loaded.in_file(problem.span))
         if report.span is None:
             return report
-        span = loaded.in_file(report.span)
-        line, column = LineIndex(text).position(span.start)
-        return replace(report, span=span, position=(line + 1, column + 1))
+        line, column = LineIndex(self._text).position(report.span.start)
+        return replace(report, position=(line + 1, column + 1))
 
-    def _replay(self, trail: Trail, request: TrailRequest) -> Report:
-        workspace = self._project.locate(request.path).workspace
-        catalog = self._project.snapshot(workspace).target(trail.config.get("target")).catalog
+    def _run(self, sessions: Sessions, stop: Stop) -> Report:
+        trail, request = self._trail, self._request
+        plan.check_config(trail)
+        snapshot = self._project.snapshot(self._project.locate(request.path).workspace)
+        catalog = snapshot.target(trail.config.get("target")).catalog
         chosen = plan.select_steps(trail, request)
         for placed in chosen:
             if refusal := plan.load_error(placed.step, catalog):
-                return _report(FailedError(refusal.message, refusal.span), placed)
-        device = plan.choose_device(trail, chosen, request.device)
-        is_whole = request.first is None and request.last is None
-        if is_whole and (reason := _skip_reason(trail, device)):
+                self._step = placed
+                raise FailedError(refusal.message, refusal.span)
+        device = self._device = plan.choose_device(trail, chosen, request.device)
+        if request.is_whole and (reason := plan.skip_reason(trail, device)):
             return Report(Status.SKIPPED, reason, device.classifier)
-        session = self._open_session(request, catalog, None if is_whole else device, trail)
-        dispatcher = Dispatcher(
-            session,
-            catalog,
-            device,
-            os.path.dirname(request.path),
-            midway=chosen[0] is not trail.steps[0],
+        earlier = trail.steps[: trail.steps.index(chosen[0])]
+        only = self._only_call(chosen[0], device)
+        calls = list(walk([only])) if only else plan.recorded_calls(chosen, device)
+        midway = bool(earlier or only)
+        scope = scope_of(request, snapshot, catalog, device, os.path.dirname(request.path), midway)
+        session = sessions.open(
+            request.path,
+            scope,
+            stop,
+            fresh=request.first is None,
+            seed=trail.config.get("memory") or {},
         )
-        for placed in chosen:
-            self._reporter.emit(StepStarted(placed.number, placed.step.title))
-            try:
-                slot = devices.closest_key(device.classifier, placed.step.slots)
-                if slot is None:
-                    raise UnsupportedError(
-                        f"this step has no recording for `{device.classifier}`, "
-                        "so it needs Trailblaze's agent"
-                    )
-                for call in placed.step.slots[slot]:
-                    dispatcher.recorded(call)
-            except RunError as problem:
-                return replace(_report(problem, placed), device=device.classifier)
+        session.memory.bind_args(trail.config.get("args") or {}, request.args)
+        hide_recorded(plan.recorded_calls(trail.steps, device), catalog, self._reporter.masker)
+        handover = Handover(session)
+        is_handed_over = handover.is_due(calls)
+        if is_handed_over and device.platform == "web" and not only:
+            # The CLI has a browser of its own.
+            earlier, chosen = [], earlier + chosen
+        lacking = _lacking_memory(session, earlier, calls)
+        for advice in lacking.values():
+            self._reporter.log(advice)
+        if is_handed_over:
+            _require_memory(lacking, lacking)
+            self._hand_over(session, handover, chosen, only)
+        else:
+            dispatcher = Dispatcher(session)
+            for placed in chosen:
+                with self._running(session, placed):
+                    for call in [only] if only else self._calls_of(placed, device):
+                        self._call, session.memory.missed = call, []
+                        dispatcher.recorded(call, partial(self._in_file, placed))
+                        if call.name.startswith(_CHECKS):
+                            _require_memory(session.memory.missed, lacking)
+                session.passed_steps |= set() if only else {placed.number}
         return Report(Status.PASSED, device=device.classifier)
 
-    def _tool(self, request: ToolRequest) -> Report:
-        snapshot = self._project.snapshot(self._project.workspace_of(normalise(request.cwd)))
-        catalog = snapshot.target(None).catalog
-        if request.target:
-            named = snapshot.named_target(request.target) or snapshot.catalog(request.target)
-            if named is None:
-                raise MisuseError(snapshot.explain_target(request.target))
-            catalog = named
-        tool = catalog.resolve(request.name)
-        if tool is None:
-            owners = [
-                i for i, t in snapshot.library.trailmaps.items() if request.name in t.contents.tools
-            ]
-            elsewhere = (
-                owners
-                and f"`{request.name}` is a tool of `{owners[0]}`; pass `--target {owners[0]}`"
-            )
-            raise MisuseError(elsewhere or catalog.explain_missing(request.name))
-        possible = catalog.drivers_for([tool])
-        fitting = [p for p, driver in drivers.DEFAULT_DRIVERS.items() if driver in possible]
-        fallback = "web" if "web" in fitting or not fitting else fitting[0]
-        device = device_for(
-            plan.classifier_of(request.device or fallback, set()), DeclaredDevices()
-        )
-        dispatcher = Dispatcher(
-            self._open_session(request, catalog, None, Trail()), catalog, device, request.cwd
-        )
+    @contextmanager
+    def _running(self, session: Session, placed: PlacedStep) -> Iterator[None]:
+        self._step, self._call = placed, None
+        session.history.section = TRAIL if placed.number else TRAILHEAD
+        span, started = self._in_file(placed, placed.step.span), session.clock.read()
+        self._reporter.emit(StepStarted(placed.number, placed.step.title, span))
+        status = Status.UNSUPPORTED
         try:
-            message, structured = dispatcher.by_name(request.name, request.arguments)
+            yield
+            status = Status.PASSED
         except RunError as problem:
-            return replace(_report(problem), device=device.classifier)
-        return Report(Status.PASSED, message or "", device.classifier, result=structured)
-
-    def _open_session(
-        self, request: Request, catalog: Catalog, device: Device | None, trail: Trail
-    ) -> Session:
-        """Runs of one trail on one device share a session; None always gets a fresh one."""
-        if catalog.fault:
-            raise UnsupportedError(f"Trailblaze would not load `{catalog.id}`: {catalog.fault}")
-        if self._session is None or device is None or device != self._session_device:
-            if self._session:
-                self._session.close()
-            self._session = Session(
-                self._project.sources, self._reporter, self._browsers, request.headed
+            status = problem.status
+            raise
+        finally:
+            self._reporter.emit(
+                StepReport(placed.number, status, session.clock.since(started), span)
             )
-        session, self._session_device = self._session, device
-        session.drop_dead_browser()
-        session.seed_memory(trail.config.get("memory") or {})
-        for name, value in (request.memory | request.secrets).items():
-            session.memory.set(name, value, secret=name in request.secrets)
-        session.memory.bind_args(trail.config.get("args") or {}, request.args)
-        return session
+
+    def _calls_of(self, placed: PlacedStep, device: Device) -> list[Call]:
+        calls = plan.slot_calls(placed.step, device)
+        if calls is None:
+            self._step = placed
+            raise UnsupportedError(
+                f"this step has no recording for `{device.classifier}`, "
+                "so it needs Trailblaze's agent"
+            )
+        return calls
+
+    def _only_call(self, placed: PlacedStep, device: Device) -> Call | None:
+        if self._request.call is None:
+            return None
+        for call in plan.recorded_calls([placed], device):
+            if self._in_file(placed, call.key.span).start == self._request.call:
+                return call
+        raise MisuseError(f"that call is not in the recording for `{device.classifier}`")
+
+    def _hand_over(
+        self, session: Session, handover: Handover, chosen: list[PlacedStep], only: Call | None
+    ) -> None:
+        """Steps go in one run of the CLI, since the memory that they write does not come back."""
+        if only:
+            with self._running(session, chosen[0]):
+                self._call = only
+                handover.run_call(only)
+            return
+        device = session.scope.device
+        recorded = list(takewhile(lambda p: plan.slot_calls(p.step, device) is not None, chosen))
+        busy = [placed for placed in recorded if plan.slot_calls(placed.step, device)]
+        run = partial(handover.run_steps, self._request.path, self._text, chosen[0].number)
+        if len(busy) > 1:
+            # The CLI does not say which of several steps failed.
+            run(busy[-1].number)
+        for placed in chosen:
+            with self._running(session, placed):
+                if self._calls_of(placed, device) and len(busy) == 1:
+                    run(placed.number)
+
+    def _in_file(self, placed: PlacedStep, span: Span) -> Span:
+        return self._loaded.in_file(span.shifted(placed.base))
 
 
-def _skip_reason(trail: Trail, device: Device) -> str | None:
-    reasons = {
-        key: reason for key, reason in (trail.config.get("skip") or {}).items() if reason.strip()
+def _lacking_memory(
+    session: Session, earlier: list[PlacedStep], calls: list[Call]
+) -> dict[str, str]:
+    """Advice for each key that the calls read, and that a step which has not run would store."""
+    catalog, device, sources = session.scope.catalog, session.scope.device, session.sources
+    left_out = [placed for placed in earlier if placed.number not in session.passed_steps]
+    reach = reach_of(calls if left_out else [], catalog, sources)
+    missing = {*reach.reads} - {*reach.writes, *session.memory.keys()}
+    return {
+        key: f"this reads `{key}`, which {step_name(placed.number)} stores; "
+        "run that first, or give the value as memory"
+        for placed in (left_out if missing else ())
+        for key in reach_of(plan.recorded_calls([placed], device), catalog, sources).writes
+        if key in missing
     }
-    return reasons.get(devices.closest_key(device.classifier, reasons) or "")
 
 
-def _report(problem: RunError, placed: PlacedStep | None = None) -> Report:
-    report = Report(status_of(problem), problem.message, misuse=isinstance(problem, MisuseError))
-    if placed is None:
-        return report
-    span = problem.span or placed.step.heading
-    return replace(report, step=placed.number, span=span.shifted(placed.base))
+def _require_memory(keys: Iterable[str], lacking: dict[str, str]) -> None:
+    """A check that passes with a token in place of its value has proved nothing."""
+    if advice := next(filter(None, map(lacking.get, keys)), None):
+        raise UnsupportedError(advice)

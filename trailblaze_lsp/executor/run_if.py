@@ -8,8 +8,7 @@ from trailblaze_lsp.executor.memory import Memory
 from trailblaze_lsp.executor.outcome import DispatchError, FailedError, Success
 from trailblaze_lsp.model.arguments import read_selector
 from trailblaze_lsp.model.calls import Call, Conditional, named_call
-from trailblaze_lsp.screen.matcher import find_matches
-from trailblaze_lsp.screen.tree import ScreenNode
+from trailblaze_lsp.syntax.nodes import Json
 from trailblaze_lsp.text.findings import Finding, first_error
 
 
@@ -18,14 +17,14 @@ class Dispatch(Protocol):
 
 
 def run_if(
-    call: Call, memory: Memory, dispatch: Dispatch, capture: Callable[[], ScreenNode]
+    call: Call, memory: Memory, dispatch: Dispatch, is_on_screen: Callable[[Json], bool]
 ) -> Success:
     conditional = call.conditional if call.depth else _read_whole_tree(call, memory)
     if conditional is None or conditional.negate is None:
         raise DispatchError(
             "`runIf` needs a map of arguments, and `negate` must be `true` or `false`"
         )
-    verdict = _holds(conditional, dispatch, capture) != conditional.negate
+    verdict = _holds(conditional, dispatch, is_on_screen) != conditional.negate
     branch = conditional.then if verdict else conditional.otherwise
     results = [(inner, dispatch(inner)) for inner in branch]
     nested = "; ".join(result.message or "" for inner, result in results if inner.conditional)
@@ -43,14 +42,16 @@ def _read_whole_tree(call: Call, memory: Memory) -> Conditional | None:
     return filled.conditional
 
 
-def _holds(conditional: Conditional, dispatch: Dispatch, capture: Callable[[], ScreenNode]) -> bool:
+def _holds(
+    conditional: Conditional, dispatch: Dispatch, is_on_screen: Callable[[Json], bool]
+) -> bool:
     if conditional.selector:
         selector, findings, *_ = read_selector(
             *conditional.selector, framework.selector_shape(), running=True
         )
         if refusal := first_error(findings):
             raise DispatchError(refusal.message, refusal.span)
-        return bool(find_matches(capture(), selector))
+        return is_on_screen(selector)
     assert conditional.probe is not None
     try:
         dispatch(conditional.probe, is_condition=True)

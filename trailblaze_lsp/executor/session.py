@@ -1,83 +1,91 @@
-"""What lasts from one run of a trail's steps to the next: memory, script state and the page."""
+"""What lasts from one run to the next: memory, script state, the device and what is to undo."""
 
-import importlib.util
-import sys
+import threading
+import time
 import uuid
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from trailblaze_lsp.catalog import devices
-from trailblaze_lsp.catalog.devices import DeclaredDevices
-from trailblaze_lsp.catalog.drivers import DEFAULT_DRIVERS
-from trailblaze_lsp.catalog.framework import PLATFORM_OF_DRIVER
+from trailblaze_lsp.executor.cleanups import Cleanups
+from trailblaze_lsp.executor.clock import Clock
+from trailblaze_lsp.executor.drivers.protocol import DeviceRequest, Driver
+from trailblaze_lsp.executor.drivers.registry import Drivers
+from trailblaze_lsp.executor.history import History
+from trailblaze_lsp.executor.host import HostFunctions
 from trailblaze_lsp.executor.memory import Memory
-from trailblaze_lsp.executor.outcome import UnsupportedError
+from trailblaze_lsp.executor.messages import SessionState
+from trailblaze_lsp.executor.outcome import StoppedError, UnsupportedError
 from trailblaze_lsp.executor.reporter import Reporter
+from trailblaze_lsp.executor.runners.commands import Commands, Prepared
+from trailblaze_lsp.executor.runners.configured import commands_for
+from trailblaze_lsp.executor.runners.helpers import run_helper
+from trailblaze_lsp.executor.runners.protocol import Call, Stop
+from trailblaze_lsp.executor.scope import Scope
+from trailblaze_lsp.executor.scripting.engine import Alarm
 from trailblaze_lsp.executor.scripting.scripts import Scripts
 from trailblaze_lsp.workspace.sources import Sources
 
-if TYPE_CHECKING:
-    from trailblaze_lsp.executor.drivers.browser import Chromium
-    from trailblaze_lsp.executor.drivers.web import WebDriver
 
-VIEWPORT = (1280, 800)
+class Workbench(NamedTuple):
+    """What all the sessions of a worker share."""
 
-
-class Device(NamedTuple):
-    classifier: str
-    # None for a classifier of the project's own that pins no driver.
-    driver: str | None
-
-    @property
-    def platform(self) -> str | None:
-        return PLATFORM_OF_DRIVER.get(self.driver or "")
-
-    @property
-    def segments(self) -> list[str]:
-        return devices.lineage(self.classifier)[0].split("-")
-
-
-def device_for(classifier: str, declared: DeclaredDevices) -> Device:
-    possible = devices.drivers_of(classifier, declared)
-    only = min(possible) if len(possible) == 1 else None
-    return Device(classifier, only or DEFAULT_DRIVERS.get(devices.platform_of(classifier) or ""))
-
-
-class Browsers:
-    """Starts Playwright on first use."""
-
-    def __init__(self, scratch: str) -> None:
-        self._scratch = scratch
-        self._chromium: Chromium | None = None
-
-    def open(self, headed: bool) -> "WebDriver":
-        if importlib.util.find_spec("playwright") is None:
-            raise UnsupportedError(
-                f"web tools need the `web` extra; run `{sys.executable} -m pip install playwright`"
-            )
-        from trailblaze_lsp.executor.drivers.browser import Chromium
-        from trailblaze_lsp.executor.drivers.web import WebDriver
-
-        self._chromium = self._chromium or Chromium(self._scratch)
-        return WebDriver(self._chromium.new_context(headed, *VIEWPORT))
-
-    def close(self) -> None:
-        if self._chromium:
-            self._chromium.close()
+    sources: Sources
+    reporter: Reporter
+    drivers: Drivers
+    clock: Clock
+    alarm: Alarm
 
 
 class Session:
-    def __init__(
-        self, sources: Sources, reporter: Reporter, browsers: Browsers, headed: bool
-    ) -> None:
+    def __init__(self, bench: Workbench, name: str | None, scope: Scope) -> None:
+        """`name` is the path of its trail or script."""
         self.id = uuid.uuid4().hex
-        self.reporter = reporter
-        self.memory = Memory(reporter.masker, reporter.log)
-        self.scripts = Scripts(sources)
+        self.name = name
+        self.scope = scope
+        self.headed = bool(scope.request.headed)
+        self.sources, self.reporter, self.clock = bench.sources, bench.reporter, bench.clock
+        self.memory = Memory(self.reporter.masker, self.reporter.log)
+        self.scripts = Scripts(bench.sources, bench.clock, bench.alarm)
+        self.history = History()
+        self.cleanups = Cleanups()
+        # The steps that have passed here, so that memory holds what they store.
+        self.passed_steps: set[int] = set()
+        self.may_pass_secrets = False
+        self.stop = Stop()
         # None until a call needs it.
-        self.web: WebDriver | None = None
-        self._browsers = browsers
-        self._headed = headed
+        self.driver: Driver | None = None
+        # Once a phone is in use, no other takes its place.
+        self.instance_id = scope.device.instance_id
+        self._drivers = bench.drivers
         self._seeded: dict[str, str] = {}
+        self._configure()
+
+    @property
+    def state(self) -> SessionState:
+        has_screen = self.driver is not None
+        return SessionState(self.scope.device.name, has_screen, self.headed, self.memory.keys())
+
+    @property
+    def commands(self) -> Commands:
+        return _Stoppable(**vars(self._commands), stop=self.stop)
+
+    def suits(self, name: str | None, scope: Scope) -> bool:
+        same_browser = scope.request.headed in (None, self.headed)
+        return (name, scope.device) == (self.name, self.scope.device) and same_browser
+
+    def begin_run(self, scope: Scope, stop: Stop) -> None:
+        earlier, self.scope, self.stop = self.scope, scope, stop
+        if scope.values != earlier.values:
+            self._configure()
+        if self.driver and not self.driver.is_alive:
+            self.reporter.log(
+                "the browser has closed, so the next web call starts on a blank page"
+                if scope.device.platform == "web"
+                else "the device has gone, so the next call looks for it again"
+            )
+            self._close_driver()
+        for key, value in (scope.request.memory | scope.request.secrets).items():
+            self.memory.set(key, value, secret=key in scope.request.secrets)
 
     def seed_memory(self, initial: dict[str, str]) -> None:
         """Applies a trail's `config.memory`, without undoing what earlier steps have stored."""
@@ -88,16 +96,64 @@ class Session:
                 self.memory.set(key, value)
         self._seeded = initial
 
-    def open_web(self) -> "WebDriver":
-        self.web = self.web or self._browsers.open(self._headed)
-        return self.web
+    def open_driver(self) -> Driver:
+        if self.driver is None:
+            device = self.scope.device
+            request = DeviceRequest(
+                device.driver or "",
+                _run_program,
+                self.instance_id,
+                self.headed,
+                self.scope.app_ids,
+                self.reporter.choose,
+                self.reporter.confirm,
+            )
+            with self.clock.setting_up():
+                driver = self.driver = self._drivers.open(request)
+            self.clock.follow(lambda: driver.waited)
+            if device.platform != "web":
+                self.instance_id = driver.instance_id
+        return self.driver
 
-    def drop_dead_browser(self) -> None:
-        if self.web and not self.web.is_alive:
-            self.reporter.log("the browser has closed, so the next web call starts on a blank page")
-            self.close()
+    def sleep(self, seconds: float) -> None:
+        started, woken = time.monotonic(), threading.Event()
+        self.stop.when_set(woken.set)
+        woken.wait(seconds)
+        self.clock.add_wait(time.monotonic() - started)
+        self.check_stop()
+
+    def check_stop(self) -> None:
+        if self.stop.is_set():
+            raise StoppedError("the run was cancelled")
 
     def close(self) -> None:
-        if self.web:
-            self.web.close()
-            self.web = None
+        self.scripts.close()
+        self._close_driver()
+
+    def _configure(self) -> None:
+        self._commands = commands_for(self.scope.values, self.scope.root)
+        self.reporter.view = self._commands.view
+        self.host_functions = HostFunctions(
+            self.scope.settings.host_functions, self.scope.root, self.reporter.log
+        )
+
+    def _close_driver(self) -> None:
+        if self.driver:
+            self.clock.follow(float)
+            self.driver.close()
+            self.driver = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Stoppable(Commands):
+    stop: Stop
+
+    def prepare(self, call: Call, abort: Stop | None = None) -> Prepared:
+        return super().prepare(call, abort or self.stop)
+
+
+def _run_program(argv: list[str], seconds: float, /) -> tuple[int, str]:
+    result = run_helper(argv, timeout_seconds=seconds, merged=True)
+    if result.code is None:
+        raise UnsupportedError(f"{argv[0]} did not answer within {seconds:g} s")
+    return result.code, result.text

@@ -1,4 +1,4 @@
-"""Scripted tools in QuickJS.
+"""Scripted tools, in QuickJS or in bun. Both run the same `ctx` and SDK, from the `.js` files here.
 
-Types are blanked rather than compiled away, so a stack trace points at the author's own lines.
+For QuickJS types are blanked rather than compiled away, so a stack trace has the author's lines.
 """

@@ -4,11 +4,15 @@ import json
 import os
 from typing import NamedTuple
 
-from trailblaze_lsp.executor.outcome import DispatchError, UnsupportedError
+from trailblaze_lsp.executor.outcome import DispatchError
 from trailblaze_lsp.executor.scripting.transpile import TranspileError, transpile
 from trailblaze_lsp.model.script import NAMESPACE, SDK
 from trailblaze_lsp.workspace.files import UnreadableError
 from trailblaze_lsp.workspace.sources import Sources
+
+
+class NeedsBunError(Exception):
+    """Trailblaze's bundler can take the tool to QuickJS, and ours cannot. The message says why."""
 
 
 class BundledModule(NamedTuple):
@@ -44,9 +48,11 @@ def _module(path: str, name: str, sources: Sources) -> tuple[str, list[str]]:
     try:
         body, specifiers, imports, exports, stars = transpile(sources.script(path).source)
     except TranspileError as problem:
-        raise UnsupportedError(f"{name}:{problem.line} has {problem}") from None
+        raise NeedsBunError(f"{name}:{problem.line} has {problem}") from None
     resolved = {specifier: _resolve(path, name, specifier, sources) for specifier in specifiers}
     for specifier, imported in imports.values():
+        if (specifier, imported) == (SDK, "z"):
+            raise NeedsBunError(f"{name} uses zod")
         if specifier and not _exports(resolved[specifier], imported, sources, set()):
             raise DispatchError(f"{name} imports `{imported}`, which {specifier} does not export")
     links = {
@@ -79,16 +85,14 @@ def _exports(path: str, name: str, sources: Sources, seen: set[str]) -> bool:
 
 
 def _resolve(path: str, name: str, specifier: str, sources: Sources) -> str:
-    if specifier == SDK:
+    if specifier == SDK or specifier.startswith(SDK + "/"):
         return SDK
     if specifier.startswith("node:"):
         raise DispatchError(
             f"{name} imports {specifier}, which only a tool with `runtime: subprocess` can"
         )
     if not specifier.startswith("."):
-        raise UnsupportedError(
-            f"{name} imports the package {specifier}; only relative imports run here"
-        )
+        raise NeedsBunError(f"{name} imports the package {specifier}")
     if found := sources.resolve_import(path, specifier):
         return found
     raise DispatchError(f"{name} imports {specifier}, and there is no such file")

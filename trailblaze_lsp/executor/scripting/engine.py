@@ -1,33 +1,29 @@
-"""One tool's QuickJS context, and the pump that carries its calls out and their results back."""
+"""What QuickJS and bun have in common: how a tool is invoked, answered and judged."""
 
 import json
+import os
 import re
 import time
-from collections import deque
-from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-import quickjs
-
-from trailblaze_lsp.executor.assets import javascript
 from trailblaze_lsp.executor.outcome import DispatchError, FailedError, Success, UnsupportedError
-from trailblaze_lsp.executor.scripting.bundle import BundledModule
-from trailblaze_lsp.model.script import SDK
+from trailblaze_lsp.model.formats.session_settings import SessionSettings
 from trailblaze_lsp.syntax.nodes import Json
 
-# Trailblaze sets neither limit, so reaching one is no failure.
-TIME_LIMIT_SECONDS = 600
-MEMORY_LIMIT_BYTES = 512 << 20
+OWN_FILE = "<trailblaze-lsp>"
+# Each evaluates to a function. The first takes the engine's own `host` and then the others.
+RUNTIME = ("runtime.js", "sdk.js", "sdk_helpers.js", "context.js", "globals.js")
 
-_OWN_FILE = "<trailblaze-lsp>"
-_RUNTIME = ("runtime.js", "sdk.js", "modules.js", "context.js")
-_FRAME = re.compile(r" *at .*:\d+:\d+\)?")
-_OUR_LIMITS = ("InternalError: out of memory", "InternalError: interrupted")
+_FRAME = re.compile(r" *at .*\.\w+:\d+(?::\d+)?\)?$")
+_MAX_FRAMES = 20
 
 
-class Bridge(NamedTuple):
-    call: Callable[[str, Json], Success]
-    log: Callable[[str], None]
+class Invocation(NamedTuple):
+    export: str
+    input: Json
+    context: Json
+    # The trail's outcome, to run the tool's teardown in place of its handler.
+    teardown: str | None = None
 
 
 class Result(NamedTuple):
@@ -36,89 +32,78 @@ class Result(NamedTuple):
     writes: list[tuple[str, Json]]
 
 
-class Engine:
-    """Module state lasts from call to call. After an `UnsupportedError`, discard it."""
+class Host(Protocol):
+    def answer(self, kind: str, payload: Json) -> Json:
+        """A `FailedError` rejects the script's promise. Any other error abandons the script."""
 
-    def __init__(self, modules: list[BundledModule]) -> None:
-        self.modules = modules
-        self._context = quickjs.Context()
-        self._context.set_memory_limit(MEMORY_LIMIT_BYTES)
-        self._context.set_max_stack_size(2 << 20)
-        self._context.set_time_limit(TIME_LIMIT_SECONDS)
-        runtime, *parts = (
-            self._evaluate(javascript(__file__, name), _OWN_FILE) for name in _RUNTIME
-        )
-        self._command = runtime(SDK, *parts)
-        for module in modules:
-            try:
-                self._command(
-                    "define", module.path, module.name, self._evaluate(module.code, module.name)
-                )
-            except quickjs.JSException as problem:
-                said = " ".join(str(problem).split())
-                raise UnsupportedError(f"QuickJS cannot load {module.name}: {said}") from None
+    def log(self, text: str) -> None: ...
 
-    def invoke(self, export: str, arguments: Json, context: Json, bridge: Bridge) -> Result:
-        request = {
-            "path": self.modules[0].path,
-            "name": export,
-            "input": arguments,
-            "context": context,
-        }
-        try:
-            self._command("invoke", json.dumps(request))
-            ending = self._pump(bridge)
-        except quickjs.JSException as problem:
-            raise UnsupportedError(f"the script was stopped: {str(problem).strip()}") from None
-        if "done" in ending:
-            return Result(_success(ending["done"], ending["structured"]), ending["writes"])
-        if ending["threw"].startswith(_OUR_LIMITS):
-            raise UnsupportedError(f"the script was stopped: {ending['threw']}")
-        frames = [
-            f for f in (ending["stack"] or "").split("\n") if _FRAME.match(f) and _OWN_FILE not in f
-        ]
-        raise (DispatchError if "loading" in ending else FailedError)(
-            "\n".join([ending["threw"], *frames[:20]])
-        )
-
-    def _pump(self, bridge: Bridge) -> Json:
-        """Runs until nothing is left to do: a call that was not awaited still happens."""
-        deadline = time.monotonic() + TIME_LIMIT_SECONDS
-        ending, messages = None, deque[Json]()
-        while True:
-            while self._context.execute_pending_job():
-                if time.monotonic() > deadline:
-                    raise UnsupportedError(f"the script was stopped after {TIME_LIMIT_SECONDS} s")
-            messages += json.loads(self._command("take"))
-            if not messages:
-                break
-            message = messages.popleft()
-            if "unsupported" in message:
-                raise UnsupportedError(
-                    f"{message['unsupported']} is not available in this executor"
-                )
-            if "log" in message:
-                bridge.log(message["log"])
-            elif "call" in message:
-                self._command(
-                    "settle", json.dumps({"id": message["id"]} | _answer(message, bridge))
-                )
-            else:
-                ending = message
-        if ending is None:
-            raise UnsupportedError("the script waits for a promise that nothing will settle")
-        return ending
-
-    def _evaluate(self, code: str, name: str) -> Json:
-        return self._context.eval_bytecode(self._context.compile(code, name))
+    def check_stop(self) -> None:
+        """Raises if the run was cancelled."""
 
 
-def _answer(message: Json, bridge: Bridge) -> dict[str, Json]:
+class Engine(Protocol):
+    """Module state lasts from call to call. After any error but a plain failure, close it."""
+
+    @property
+    def is_current(self) -> bool:
+        """Whether its files still say what it loaded."""
+
+    def invoke(self, invocation: Invocation, host: Host, limits: SessionSettings) -> Result: ...
+
+    def close(self) -> None: ...
+
+
+class Alarm:
+    """Tells another thread that a script has held this one for too long."""
+
+    def __init__(self) -> None:
+        # The time by which QuickJS must hand back, and the limit that it comes from.
+        self.due: tuple[float, float] | None = None
+
+    def overdue(self) -> str | None:
+        due = self.due
+        return busy_reason(due[1]) if due and time.monotonic() > due[0] else None
+
+
+def busy_reason(seconds: float) -> str:
+    return (
+        f"the script was stopped after computing for {seconds:g} s without a call "
+        "(`scripts.busy_seconds` in trailblaze-lsp.yaml)"
+    )
+
+
+def timed_out(seconds: float) -> UnsupportedError:
+    """Trailblaze sets no such limit, so reaching it is no failure."""
+    return UnsupportedError(
+        f"the script was stopped after {seconds:g} s "
+        "(`scripts.timeout_seconds` in trailblaze-lsp.yaml)"
+    )
+
+
+def reply(host: Host, kind: str, payload: Json) -> dict[str, Json]:
+    if kind == "unsupported":
+        raise UnsupportedError(payload)
     try:
-        text, structured = bridge.call(message["call"], message.get("args"))
+        return {"value": host.answer(kind, payload)}
     except FailedError as failure:
-        return {"failure": failure.message, "dispatchFailed": isinstance(failure, DispatchError)}
-    return {"value": text if structured is None else structured}
+        fields = {"dispatchFailed": isinstance(failure, DispatchError), "data": failure.data}
+        return {"failure": failure.message, "fields": {k: v for k, v in fields.items() if v}}
+
+
+def result_of(ending: Json) -> Result:
+    """Reads what `invoke` in runtime.js gives."""
+    if "done" in ending:
+        return Result(_success(ending["done"], ending["structured"]), ending["writes"])
+    frames = [
+        frame.replace(os.getcwd() + os.sep, "")
+        for frame in ending["stack"].splitlines()
+        if _FRAME.match(frame) and OWN_FILE not in frame and os.path.dirname(__file__) not in frame
+    ]
+    kind = DispatchError if ending.get("loading") else FailedError
+    failure = kind("\n".join([ending["threw"], *frames[:_MAX_FRAMES]]))
+    failure.data = ending.get("data")
+    raise failure
 
 
 def _success(text: str | None, is_structured: bool) -> Success:
@@ -132,5 +117,7 @@ def _success(text: str | None, is_structured: bool) -> Success:
         if isinstance(part, dict) and isinstance(part.get("text"), str)
     ]
     if value.get("isError") is True:
-        raise FailedError("\n".join(parts) or "the tool returned `isError: true`")
+        failure = FailedError("\n".join(parts) or "the tool returned `isError: true`")
+        failure.data = value.get("structuredContent")
+        raise failure
     return Success("\n".join(parts) or None, value.get("structuredContent"))

@@ -5,7 +5,7 @@
   const definitions = new Map();
   const sdk = new Proxy(sdkExports, {
     get: (known, name) =>
-      name in known || typeof name === "symbol" ? known[name] : unsupported(`\`${name}\` of ${sdkName}`),
+      name in known || typeof name === "symbol" ? known[name] : unsupported(`\`${name}\` of ${sdkName} is not available here`),
   });
   const loaded = new Map([[sdkName, sdk]]);
 

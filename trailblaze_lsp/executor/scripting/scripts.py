@@ -1,43 +1,71 @@
-"""A session's scripted tools: one engine each, loaded again when a file of theirs changes."""
+"""A session's scripted tools, each loaded again when a file of its own changes."""
 
 import os
-from contextlib import suppress
 
-from trailblaze_lsp.executor.outcome import DispatchError, UnsupportedError
-from trailblaze_lsp.executor.scripting.bundle import bundle
-from trailblaze_lsp.executor.scripting.engine import Bridge, Engine, Result
+from trailblaze_lsp.executor.clock import Clock
+from trailblaze_lsp.executor.outcome import DispatchError, FailedError, UnsupportedError
+from trailblaze_lsp.executor.scope import Scope
+from trailblaze_lsp.executor.scripting.bun_engine import BunEngine, find_bun
+from trailblaze_lsp.executor.scripting.bundle import NeedsBunError, bundle
+from trailblaze_lsp.executor.scripting.engine import Alarm, Engine, Host, Invocation, Result
+from trailblaze_lsp.executor.scripting.quickjs_engine import QuickJsEngine
 from trailblaze_lsp.model.tool import Implementation
-from trailblaze_lsp.syntax.nodes import Json
-from trailblaze_lsp.workspace.files import UnreadableError
 from trailblaze_lsp.workspace.sources import Sources
+
+# A script's path, and the tool's name unless the whole file shares the engine.
+_Key = tuple[str, str | None]
 
 
 class Scripts:
-    def __init__(self, sources: Sources) -> None:
-        self._sources = sources
-        self._engines: dict[tuple[str, str], Engine] = {}
+    """As in Trailblaze, QuickJS has an engine for each tool, and bun a process for each file."""
 
-    def run(self, tool: Implementation, arguments: Json, context: Json, bridge: Bridge) -> Result:
+    def __init__(self, sources: Sources, clock: Clock, alarm: Alarm) -> None:
+        self._sources, self._clock, self._alarm = sources, clock, alarm
+        self._engines: dict[_Key, Engine] = {}
+        self._running: list[_Key] = []
+
+    def run(self, tool: Implementation, invocation: Invocation, host: Host, scope: Scope) -> Result:
         if tool.fault:
             raise UnsupportedError(f"Trailblaze would not load `{tool.export}`: {tool.fault}")
-        if tool.subprocess:
-            raise UnsupportedError(
-                f"`{tool.export}` has `runtime: subprocess`, which this executor does not start"
-            )
-        key = tool.path, tool.export
+        key = tool.path, None if tool.subprocess else tool.export
         engine = self._engines.get(key)
-        if engine is None or not self._is_current(engine):
-            engine = self._engines[key] = Engine(bundle(tool.path, self._sources, os.getcwd()))
+        if engine is None or not (key in self._running or engine.is_current):
+            self._discard(key)
+            with self._clock.setting_up():
+                engine = self._engines[key] = self._load(tool, invocation, host, scope)
+        self._running.append(key)
+        is_sound = False
         try:
-            return engine.invoke(tool.export, arguments, context, bridge)
-        except (UnsupportedError, DispatchError):
-            # It was stopped halfway, or never loaded.
-            del self._engines[key]
+            result = engine.invoke(invocation, host, scope.settings)
+            is_sound = True
+        except FailedError as failure:
+            is_sound = not isinstance(failure, DispatchError)
             raise
+        finally:
+            self._running.pop()
+            if not is_sound:
+                # It was stopped halfway, or never loaded.
+                self._discard(key)
+        return result
 
-    def _is_current(self, engine: Engine) -> bool:
-        with suppress(UnreadableError):
-            return all(
-                self._sources.files.read(module.path) == module.text for module in engine.modules
-            )
-        return False
+    def close(self) -> None:
+        for key in list(self._engines):
+            self._discard(key)
+
+    def _load(
+        self, tool: Implementation, invocation: Invocation, host: Host, scope: Scope
+    ) -> Engine:
+        files, reason = self._sources.files, f"`{tool.export}` has `runtime: subprocess`"
+        if not tool.subprocess:
+            try:
+                modules = bundle(tool.path, self._sources, os.getcwd())
+                return QuickJsEngine(modules, files, self._alarm, scope.settings.memory_mb)
+            except NeedsBunError as need:
+                reason = str(need)
+        bun = find_bun(scope.settings.bun, scope.root, reason)
+        return BunEngine(bun, tool, invocation.context, files, host)
+
+    def _discard(self, key: _Key) -> None:
+        """A file's process stays while another of its tools is running."""
+        if key not in self._running and (engine := self._engines.pop(key, None)):
+            engine.close()
