@@ -309,7 +309,9 @@ def test_every_command_goes_to_the_chosen_device_even_once_it_is_lost(adb, choic
     adb.attach(TWO)
     phone = connect(**choice)
     phone("tapOnPoint: {x: 1, y: 2}")
+    assert phone.driver.is_alive
     adb.attach({"emulator-5554": "device"})
+    assert not phone.driver.is_alive
     with pytest.raises(UnsupportedError, match="lost the device `R58M`"):
         phone("assertNotVisibleWithText: {text: a}")
     assert (adb.serials_used, events(adb, "R58M")) == ({"R58M"}, ["input tap 1 2"])

@@ -46,6 +46,8 @@ ADD = {"web": {"ariaNameRegex": "Add"}}
         (ADD | {"childOf": {"containsChild": {"web": {"ariaNameRegex": "Tea"}}}}, [50]),
         ({"web": {"ariaRole": "list"}, "containsDescendants": [ADD]}, [50]),
         ({"androidAccessibility": {}}, []),
+        ({"web": {"ariaRole": "checkbox"}}, []),
+        ({"web": {"ariaRole": "text", "ariaNameRegex": "checkbox [checked]"}}, [200]),
     ],
 )
 def test_selectors_match_a_page(selector, tops):

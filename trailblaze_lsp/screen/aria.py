@@ -31,6 +31,7 @@ _UNNUMBERED_ROLES = (TEXT_ROLE, "generic", "none", "presentation")
 _BOX = re.compile(r" \[box=(-?\d+),(-?\d+),(\d+),(\d+)\](?=[:']|$)")
 _NAMED = re.compile(r'(\w+)\s+"(.+?)".*')
 _UNNAMED = re.compile(r"(\w+)(?:\s*\[[^\]]*\])*(?::\s*(.*))?")
+_ROLE_WITH_STATE = re.compile(r"\w+\s*\[")
 _LEVEL = re.compile(r"\[level=(\d+)\]")
 _FULL_NAME = re.compile(r"""'?(\w+) ("(?:\\.|[^"\\])*")""")
 
@@ -47,6 +48,7 @@ class AriaLine(NamedTuple):
     real_name: str | None
     # False when `name` is the element's text rather than its accessible name.
     is_named: bool
+    printed: str
 
     @property
     def descriptor(self) -> str:
@@ -91,7 +93,7 @@ def build_tree(lines: list[AriaLine], elements: list[DomElement]) -> ScreenNode:
     seen: Counter[str] = Counter()
     top = ScreenNode("web", {})
     open_nodes = [(-1, top)]
-    for line in lines:
+    for line in map(_as_selectors_see, lines):
         while open_nodes[-1][0] >= line.indent:
             open_nodes.pop()
         parent = open_nodes[-1][1]
@@ -119,6 +121,13 @@ def build_tree(lines: list[AriaLine], elements: list[DomElement]) -> ScreenNode:
     return top.children[0] if len(top.children) == 1 else top
 
 
+def _as_selectors_see(line: AriaLine) -> AriaLine:
+    """A role with a state and no name, such as `checkbox [checked]`, has an id but is text."""
+    if _ROLE_WITH_STATE.match(line.printed):
+        return line._replace(role=TEXT_ROLE, name=line.printed, level=None)
+    return line
+
+
 def _read_line(line: str) -> AriaLine:
     indent, text = line.index("-"), line.lstrip()[2:]
     bounds = None
@@ -131,8 +140,8 @@ def _read_line(line: str) -> AriaLine:
     level = int(found[1]) if (found := _LEVEL.search(text)) else None
     if full := _FULL_NAME.match(text):
         real_name = _unquote(full[2].replace("''", "'") if text[0] == "'" else full[2])
-        return AriaLine(indent, role, name, level, bounds, full[1], real_name, True)
-    return AriaLine(indent, role, name, level, bounds, role, name and _unquote(name), False)
+        return AriaLine(indent, role, name, level, bounds, full[1], real_name, True, text)
+    return AriaLine(indent, role, name, level, bounds, role, name and _unquote(name), False, text)
 
 
 def _unquote(text: str) -> str:

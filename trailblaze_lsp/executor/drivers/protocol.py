@@ -81,7 +81,7 @@ class Driver(Protocol):
 
     @property
     def is_alive(self) -> bool:
-        """False once it is good only for `close`, and another may be opened in its place."""
+        """False once it is good only for `close`, and may be opened again by its id."""
 
     def before_call(self) -> None:
         """Trailblaze's wait before each recorded call, whatever its tool. It cannot fail."""

@@ -61,8 +61,9 @@ class Phone(Device):
 
     @property
     def is_alive(self) -> bool:
-        """Always, or the session would open whichever device is left. Calls say that it is lost."""
-        return True
+        with suppress(UnsupportedError):
+            return self.adb.shell(["true"]).code == 0
+        return False
 
     def before_call(self) -> None:
         """Trailblaze waits only after an action."""
