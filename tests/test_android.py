@@ -2,16 +2,21 @@
 
 import os
 import re
+from contextlib import closing
 
 import pytest
 
 from tests.support.devices import Driven
 from tests.support.fake_adb import FakeAdb
 from tests.support.fake_phone import APP
+from tests.support.fixture import SHOP, tool, trail
+from tests.support.processes import cli
 from trailblaze_lsp.catalog import framework
 from trailblaze_lsp.catalog.library import Waypoint
+from trailblaze_lsp.executor.client import Worker
 from trailblaze_lsp.executor.drivers.android import apps, elements, swipes
 from trailblaze_lsp.executor.drivers.registry import Drivers, tool_names
+from trailblaze_lsp.executor.messages import YES, TrailRequest
 from trailblaze_lsp.executor.outcome import FailedError, UnsupportedError
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the fake adb is a shell script")
@@ -291,15 +296,11 @@ def test_a_shell_command_keeps_its_arguments_and_hides_its_secrets(phone):
     assert phone(call).message == "a  b|it's|$HOME|<redacted>|"
 
 
-def test_no_screenshot_shows_a_secret(adb, phone):
+def test_a_secret_read_from_the_screen_stays_secret(adb, phone):
     phone.context.masker.add("dummy-pin")
-    adb.set(focus="pin")
-    phone("inputText: {text: dummy-pin}")
-    assert phone.driver.screenshot() == b"\x89PNG\r\n\x1a\n"
-    adb.set(fields={"name": "dummy-pin", "pin": ""})
-    assert phone.driver.screenshot() is None
+    adb.set(fields={"name": "Is it dummy-pin?", "pin": ""})
     phone(f"rememberTextBySelector: {on(NAME, 'variable: copy')}")
-    assert phone.context.memory.visible() == {}
+    assert phone.context.memory.secrets() == {"copy": "Is it dummy-pin?"}
 
 
 @pytest.mark.parametrize(
@@ -358,3 +359,53 @@ def test_a_physical_device_is_cleared_only_after_one_yes(adb, call):
     assert events(adb, "R58M") == []
     phone(call, call)
     assert events(adb, "R58M").count(f"pm clear {APP}") == 2
+
+
+SIGN_IN = f"""
+- launchApp: {{appId: {APP}}}
+- inputText: {{text: "{{{{pin}}}}", selector: {where("hintTextRegex: Your pin")}}}
+- runIf:
+    condition: {{selector: {where("textRegex: Sign in")}}}
+    then: [tapOnElementBySelector: {on("resourceIdRegex: '{{target.appId}}:id/submit'")}]
+- shop_describe: {{}}
+- assertWaypoint: {{waypoint: shop/list}}
+"""
+SIGN_IN_FILES = (
+    SHOP,
+    tool("shop_describe", "return `${ctx.device.instanceId} ${ctx.device.widthPixels} ${ctx.target.appId}`"),
+    "--- trailmaps/shop/waypoints/list.waypoint.yaml\nid: shop/list\n"
+    f"android: {{required: [selector: {where('textRegex: Row 1')}]}}\n",
+)  # fmt: skip
+
+
+def test_a_worker_asks_for_the_device_and_for_consent_once(adb, files):
+    adb.attach(TWO)
+    files.add(*SIGN_IN_FILES, trail(SIGN_IN, "android"))
+    request = TrailRequest(
+        path=str(files.path("a.trail.yaml")), cwd=str(files.root), secrets={"pin": "it's 5"}
+    )
+    answers, heard = [YES, "R58M"], []
+    with closing(Worker()) as worker:
+        report = worker.run(request, heard.append, lambda _: answers.pop())
+    assert (report.status, answers, adb.serials_used) == ("passed", [], {"R58M"}), report.message
+    assert adb.state("R58M")["fields"]["pin"] == "it's 5"
+    assert f"R58M 1000 {APP}" in str(heard) and not re.search(r"s(%s| )5", str(heard))
+
+
+@pytest.mark.parametrize(
+    ("device", "more", "code", "said"),
+    [
+        ("android/emulator-5554", "", 0, "shop/list"),
+        ("android/emulator-5554", f"- assertVisibleBySelector: {on(NAME, 'timeoutMs: 1')}", 1, ".png"),
+        ("android/R58M", "", 3, "physical device"),
+        ("android", "", 3, "choose one"),
+    ],
+)  # fmt: skip
+def test_the_command_line_runs_a_trail_on_a_device(
+    adb, files, monkeypatch, device, more, code, said
+):
+    adb.attach(TWO)
+    monkeypatch.setenv("TMPDIR", str(files.root))
+    files.add(*SIGN_IN_FILES, trail(SIGN_IN + more, "android"))
+    done = cli("run", "a.trail.yaml", "-d", device, "--memory", "pin=1", cwd=files.root)
+    assert (done.returncode, said in done.stdout + done.stderr) == (code, True), done.stdout

@@ -67,6 +67,7 @@ def test_a_sample_tool_runs(worker, upstream, name, page, calls):
         ToolRequest(
             name=f"playwrightSample_web_{name}",
             arguments={"relativePath": f"sample-app/{page}.html"},
+            target="playwrightSample",
             cwd=str(upstream / "examples/playwright-native"),
         ),
         [],

@@ -262,12 +262,15 @@ def test_the_screen_tools_read_the_page(show):
             web(f"assertWaypoint: {{waypoint: {name}, timeoutMs: 1}}")
 
 
-def test_a_secret_is_in_no_message_or_screenshot(show):
+def test_a_secret_is_filled_and_masked_from_then_on(show):
     web = show()
-    said = web("web_fillSecret: {ref: 'css=#pin', value: dummy-word}").message
-    assert "dummy" not in said and web.driver.screenshot().startswith(b"\x89PNG")
-    web("web_type: {ref: 'css=#name', text: dummy-word}")
-    assert web.driver.screenshot() is None
+    said = web("web_fillSecret: {ref: 'css=#name', value: dummy-word}").message
+    read = web("web_evaluate: {script: document.querySelector('#name').value}").message
+    assert ("dummy" in said, read, web.context.masker.mask(read)) == (
+        False,
+        "dummy-word",
+        "<redacted>",
+    )
 
 
 def test_a_page_that_no_step_opened_is_not_judged(show):

@@ -10,7 +10,6 @@ from typing import TypeVar
 
 from trailblaze_lsp.catalog import framework
 from trailblaze_lsp.executor.drivers.protocol import Arguments, CallContext
-from trailblaze_lsp.executor.masking import Masker
 from trailblaze_lsp.executor.outcome import FailedError, Success, UnsupportedError
 from trailblaze_lsp.screen.matcher import find_matches
 from trailblaze_lsp.screen.templates import with_app_id
@@ -29,16 +28,15 @@ class Device(ABC):
     def __init__(self) -> None:
         self.waited = 0.0
         self._is_waiting = False
-        self._masker = Masker()
 
     def run(self, tool: str, arguments: Arguments, context: CallContext) -> Success:
-        self.context, self._masker = context, context.masker
+        self.context = context
         given = {name: value for name, value in arguments.items() if value is not None}
         result = self._run(tool, _defaults(tool) | given)
         return Success(result) if isinstance(result, str) else result
 
     def find(self, selector: Json, context: CallContext) -> list[ScreenNode]:
-        self.context, self._masker = context, context.masker
+        self.context = context
         return self.match(self.screen(), selector)
 
     def screen(self) -> ScreenNode:
@@ -79,9 +77,6 @@ class Device(ABC):
             self._is_waiting = was_waiting
             if not was_waiting:
                 self.waited += time.monotonic() - started
-
-    def shows_secret(self, text: str) -> bool:
-        return self._masker.mask(text) != text
 
     @abstractmethod
     def capture(self) -> ScreenNode: ...

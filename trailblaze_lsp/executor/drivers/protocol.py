@@ -25,8 +25,8 @@ class RunProgram(Protocol):
     def __call__(self, argv: list[str], seconds: float, /) -> tuple[int, str]:
         """Gives the exit code, and all of standard output and standard error, merged.
 
-        Raises `OSError` if the program cannot start, and `UnsupportedError` if it is refused or
-        is stopped, as it is after `seconds`. Arguments may hold secrets.
+        Raises `UnsupportedError` if the program cannot start or is stopped, as it is after
+        `seconds`. Arguments may hold secrets.
         """
 
 
@@ -99,6 +99,6 @@ class Driver(Protocol):
     def capture(self) -> ScreenNode: ...
 
     def screenshot(self) -> bytes | None:
-        """A PNG, or None if there is none to be had or it would show a secret. It cannot fail."""
+        """A PNG, or None if there is none to be had. It cannot fail."""
 
     def close(self) -> None: ...

@@ -154,7 +154,8 @@ def _read_text(device: Device, selector: Json) -> str:
 
 
 def _remember(device: Device, variable: str, value: str, source: str) -> str:
-    device.context.memory.set(variable, value, secret=device.shows_secret(source))
+    context = device.context
+    context.memory.set(variable, value, secret=context.masker.mask(source) != source)
     return f"Remembered `{variable}` = {value}"
 
 

@@ -72,21 +72,19 @@ class Adb:
         return dict(re.findall(r"^([^\t\n]+)\t(.+)$", output, re.M))
 
     def _run(self, arguments: list[str], seconds: float) -> Reply:
-        try:
-            code, output = self._run_program([self._program, *arguments], seconds)
-        except OSError as problem:
-            raise UnsupportedError(
-                f"adb did not start ({problem}); install Android's platform tools, as with "
-                "`brew install android-platform-tools` or `apt install adb`"
-            ) from None
+        code, output = self._run_program([self._program, *arguments], seconds)
         return Reply(code, output.replace("\r\n", "\n"))
 
 
 def _find_adb() -> str:
     sdk = os.environ.get("ANDROID_HOME")
-    if sdk and not shutil.which("adb"):
-        return shutil.which("adb", path=os.path.join(sdk, "platform-tools")) or "adb"
-    return "adb"
+    in_sdk = sdk and shutil.which("adb", path=os.path.join(sdk, "platform-tools"))
+    if found := shutil.which("adb") or in_sdk:
+        return found
+    raise UnsupportedError(
+        "adb is not on PATH or in $ANDROID_HOME; install Android's platform tools, as with "
+        "`brew install android-platform-tools` or `apt install adb`"
+    )
 
 
 def _quote(word: str) -> str:

@@ -79,14 +79,9 @@ class Phone(Device):
         return self._dump(compressed=compressed)[1]
 
     def screenshot(self) -> bytes | None:
-        """None too unless the screen is known to show no secret."""
         with suppress(UnsupportedError, ValueError):
-            root = self._dump(compressed=False)[1]
-            fields = (node.fields.values() for node in (root, *root.descendants()))
-            texts = (text for values in fields for text in values if isinstance(text, str))
-            if not self.shows_secret("\n".join(texts)):
-                image = base64.b64decode(self.adb.read(["sh", "-c", "screencap -p | base64"]))
-                return image if image.startswith(b"\x89PNG") else None
+            image = base64.b64decode(self.adb.read(["sh", "-c", "screencap -p | base64"]))
+            return image if image.startswith(b"\x89PNG") else None
         return None
 
     def match(self, root: ScreenNode, selector: Json) -> list[ScreenNode]:

@@ -95,14 +95,7 @@ class Tab(Device):
         return super().screen()
 
     def screenshot(self) -> bytes | None:
-        """None too while a secret can be read on the page."""
-        with suppress(Error), self._watchdog.limit(3 * _SCREENSHOT_SECONDS):
-            if self.is_blank or any(
-                self.shows_secret(frame.evaluate(javascript(__file__, "shown_text.js")))
-                for frame in self.page.frames
-                if frame.url
-            ):
-                return None
+        with suppress(Error):
             return self.page.screenshot(timeout=_SCREENSHOT_SECONDS * 1000)
         return None
 
