@@ -14,6 +14,7 @@ from tests.support.processes import eventually, is_gone, read_pids
 from trailblaze_lsp.executor.exec_tool import run_exec
 from trailblaze_lsp.executor.masking import Masker
 from trailblaze_lsp.executor.outcome import FailedError
+from trailblaze_lsp.executor.runners.configured import commands_for
 from trailblaze_lsp.executor.runners.helpers import find_program
 
 # Elsewhere they are left out and not skipped, since they do run.
@@ -21,7 +22,7 @@ __test__ = sys.platform == "win32"
 
 
 def said(**arguments):
-    return run_exec(arguments, Masker()).message
+    return run_exec(arguments, Masker(), commands_for({}, ""), print).message
 
 
 @pytest.fixture

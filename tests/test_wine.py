@@ -23,7 +23,7 @@ def test_commands_and_the_server_work_on_windows(tmp_path):
     if not shutil.which("wine") or not (WINDOWS / "installed").exists():
         lacks_program("run `.ci/install-windows`, which needs Wine and micromamba")
     env = os.environ | {
-        "WINEPREFIX": str(WINDOWS / "prefix"),
+        "WINEPREFIX": str(tmp_path / "prefix"),
         "WINEDEBUG": "-all",
         "WINEDLLOVERRIDES": "mscoree=;mshtml=",
     }
@@ -37,6 +37,7 @@ def test_commands_and_the_server_work_on_windows(tmp_path):
     finally:
         # This ends only what runs in our own prefix.
         subprocess.call(["wineserver", "--kill"], env=env)
+        shutil.rmtree(env["WINEPREFIX"], ignore_errors=True)
     assert ran.returncode == 0, (ran.stdout + ran.stderr).decode(errors="replace")
     passed = {
         case.get("classname")

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from functools import partial
 
+from trailblaze_lsp.executor.log_lines import printable
 from trailblaze_lsp.executor.masking import Masker
 from trailblaze_lsp.executor.outcome import FailedError, Success, UnsupportedError
 from trailblaze_lsp.executor.runners.commands import Commands
-from trailblaze_lsp.executor.runners.configured import commands_for
 from trailblaze_lsp.executor.runners.protocol import Call, CommandError, ErrorCode
 from trailblaze_lsp.screen.patterns import TIMEOUT_SECONDS, InvalidPatternError, compile_java
 from trailblaze_lsp.syntax.nodes import Json
@@ -22,8 +22,8 @@ _FAILURES = (ErrorCode.INVALID_INPUT, ErrorCode.SPAWN_FAILED, *_FOLDER_FAULTS)
 def run_exec(
     arguments: dict[str, Json],
     masker: Masker,
-    commands: Commands | None = None,
-    log: Callable[[str], None] = lambda _: None,
+    commands: Commands,
+    log: Callable[[str], None],
 ) -> Success:
     """Runs `exec`, which has `argv`, or `runCommand`, which has `command`.
 
@@ -39,7 +39,7 @@ def run_exec(
     redact = partial(masker.redact, values=list(call.env.values()), stand_in="[REDACTED]")
     command = redact(call.text)
     try:
-        prepared = (commands or commands_for({}, "")).prepare(call)
+        prepared = commands.prepare(call)
         log(f"runner: {prepared.runner.id}")
         result = prepared.run()
     except CommandError as problem:
@@ -48,7 +48,7 @@ def run_exec(
         ) from None
     if not result.has_ended:
         log(f"`{prepared.runner.id}` did not confirm the stop, so the command may still be running")
-    output = re.sub(r"\r\n?", "\n", redact(result.text)).removesuffix("\n")
+    output = re.sub(r"\r\n?", "\n", redact(_maskable(result.text, masker))).removesuffix("\n")
     details = command + (f"\n{output}" if output else "")
     if result.timed_out:
         waited = prepared.limits.timeout_seconds
@@ -61,6 +61,13 @@ def run_exec(
         raise FailedError(f"Command exited with {result.code} (expected {expected}): {details}")
     pattern = arguments.get("outputFilterRegex")
     return Success(output if pattern is None else _filter(output, pattern))
+
+
+def _maskable(output: str, masker: Masker) -> str:
+    """Colour inside a secret, as from `grep`, hides it from the masker but not from a reader."""
+    plain = printable(output)
+    is_hidden = plain != output and masker.mask(plain) != printable(masker.mask(output))
+    return plain if is_hidden else output
 
 
 def _outcome(problem: CommandError, call: Call) -> type[FailedError | UnsupportedError]:
