@@ -37,7 +37,7 @@ async def test_a_run_has_progress_a_log_and_a_session_that_can_be_reset(files):
         (reports,) = editor.client.progress_reports.values()
         assert [report.kind for report in reports] == ["begin", "report", "end"]
         await editor.run_step(uri, "count")
-        _, reset = await editor.actions(uri, "count")
+        *_, reset = await editor.actions(uri, "count")
         await editor.execute(reset.command)
         await editor.run_step(uri, "count")
         log = [line.message for line in editor.client.log_messages]
@@ -133,13 +133,13 @@ async def test_a_workspace_cannot_put_its_modules_into_the_worker(files, monkeyp
 async def test_a_client_without_code_action_literals_gets_a_bare_command(files):
     files.add(SHOP, COUNT, trail("- count:"))
     async with start_editor(capabilities=types.ClientCapabilities()) as editor:
-        (command,) = await editor.actions(editor.open(files.path("a.trail.yaml")), "count")
+        command, *_ = await editor.actions(editor.open(files.path("a.trail.yaml")), "count")
         assert (await editor.execute(command))["status"] == "passed"
 
 
 async def test_a_malformed_command_gets_an_error(files):
     async with start_editor(files.root) as editor:
-        with pytest.raises(JsonRpcException, match="open trail"):
+        with pytest.raises(JsonRpcException, match="needs the `uri`"):
             await editor.execute(types.Command(title="", command="trailblaze.runStep"))
 
 

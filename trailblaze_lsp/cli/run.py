@@ -9,48 +9,53 @@ from contextlib import ExitStack, closing
 
 from trailblaze_lsp.cli import exits, running
 from trailblaze_lsp.cli.paths import files_at, shown
+from trailblaze_lsp.cli.run_display import display_for
+from trailblaze_lsp.cli.run_results import TrailResult, trails_json
 from trailblaze_lsp.executor.client import Worker
-from trailblaze_lsp.executor.log_lines import log_line, printable
-from trailblaze_lsp.executor.messages import Event, Report, Status, StepStarted, TrailRequest
-from trailblaze_lsp.syntax.nodes import Json
+from trailblaze_lsp.executor.log_lines import printable
+from trailblaze_lsp.executor.messages import Event, Report, Status, TrailRequest
+from trailblaze_lsp.syntax.nodes import Mapping, Scalar, to_json
+from trailblaze_lsp.syntax.yaml_parser import parse_yaml
+from trailblaze_lsp.text.findings import first_error
 from trailblaze_lsp.workspace import kinds
+from trailblaze_lsp.workspace.files import UnreadableError, read_text
 
 
 def main(options: Namespace) -> int:
     if options.step is not None and (options.first, options.last) != (None, None):
         raise exits.UsageError("--step cannot go with --from or --to")
     first, last = (options.first, options.last) if options.step is None else (options.step,) * 2
-    fields, args = running.request_fields(options), running.pairs(options.arg, "--arg")
+    fields = running.request_fields(options)
+    args = _args_in(options.args_file) | running.pairs(options.arg, "--arg")
     paths = [path for argument in options.trails for path in _trails_at(argument)]
-    reports, entries = list[Report](), list[Json]()
-    with ExitStack() as workers:
-        worker = None
+    is_text, results = options.format == "text", list[TrailResult]()
+    with ExitStack() as stack:
+        display, worker = stack.enter_context(display_for(sys.stdout, is_text)), None
         for path in paths:
             if worker is None or not worker.is_alive:
-                worker = workers.enter_context(closing(Worker()))
-            request = TrailRequest(
-                path=path, first=first, last=last, args=args, is_last=True, **fields
-            )
+                worker = stack.enter_context(closing(Worker()))
+            request = TrailRequest(path=path, first=first, last=last, args=args, **fields)
             events: list[Event] = []
-            if options.format == "text":
-                print(shown(path), flush=True)
-            reports.append(
-                worker.run(request, events.append if options.format == "json" else _print_event)
+            display.write(printable(shown(path)))
+            report = worker.run(
+                request, display.show if is_text else events.append, running.asker(options, display)
             )
-            entries.append(_entry(path, reports[-1], events))
-            if options.format == "text" or reports[-1].misuse:
-                _print_verdict(path, reports[-1])
-    counts = Counter(report.status for report in reports)
+            results.append(TrailResult(shown(path), report, events))
+            if report.misuse:
+                with display.paused():
+                    print(f"trailblaze-lsp: {_verdict(path, report)}", file=sys.stderr)
+            else:
+                display.write(_verdict(path, report), report.status)
     if options.format == "json":
-        worst = next(
-            s
-            for s in (Status.FAILED, Status.UNSUPPORTED, Status.PASSED, Status.SKIPPED)
-            if counts[s]
-        )
-        print(json.dumps({"status": worst, "trails": entries}, indent=2))
+        print(json.dumps(trails_json(results), indent=2))
+    elif options.format == "junit":
+        from trailblaze_lsp.cli.junit import junit_xml
+
+        print(junit_xml(results))
     elif len(paths) > 1:
+        counts = Counter(result.report.status for result in results)
         print(f"{len(paths)} trails: {', '.join(f'{counts[s]} {s}' for s in Status if counts[s])}.")
-    return running.exit_code(reports)
+    return running.exit_code([result.report for result in results])
 
 
 def _trails_at(argument: str) -> list[str]:
@@ -62,42 +67,23 @@ def _trails_at(argument: str) -> list[str]:
     return paths
 
 
-def _print_event(event: Event) -> None:
-    if line := log_line(event):
-        print(line, flush=True)
-
-
-def _print_verdict(path: str, report: Report) -> None:
-    place = ":".join(map(str, (shown(path), *(report.position or ()))))
-    if report.misuse:
-        print(f"trailblaze-lsp: {place}: {printable(report.message)}", file=sys.stderr)
-        return
-    summary = printable(report.message).partition("\n")[0]
-    print(f"{place}: {report.status}{': ' * bool(summary)}{summary}", flush=True)
-
-
-def _entry(path: str, report: Report, events: list[Event]) -> dict[str, Json]:
-    starts = [
-        (index, event) for index, event in enumerate(events) if isinstance(event, StepStarted)
-    ]
-    ends = [index for index, _ in starts[1:]] + [len(events)]
-    steps = [
-        {
-            "step": step.number,
-            "title": step.title,
-            "status": report.status if end == len(events) else Status.PASSED,
-        }
-        | running.events_json(events[start:end])
-        for (start, step), end in zip(starts, ends, strict=False)
-    ]
-    line, column = report.position or (None, None)
+def _args_in(path: str | None) -> dict[str, str]:
+    if path is None:
+        return {}
+    try:
+        parsed = parse_yaml(read_text(path), tokens=False)
+    except UnreadableError as problem:
+        raise exits.UsageError(f"{path}: {problem}") from None
+    if first_error(parsed.findings) or not isinstance(parsed.root, Mapping):
+        raise exits.UsageError(f"{path} must hold one YAML or JSON map of args")
     return {
-        "path": shown(path),
-        "status": report.status,
-        "device": report.device,
-        "message": report.message,
-        "step": report.step,
-        "line": line,
-        "column": column,
-        "steps": steps,
+        name: value.text if isinstance(value, Scalar) else json.dumps(to_json(value))
+        for name, (_, value) in parsed.root.entries.items()
+        if to_json(value) is not None
     }
+
+
+def _verdict(path: str, report: Report) -> str:
+    place = ":".join(map(str, (shown(path), *(report.position or ()))))
+    said = [report.message] if report.misuse else [report.status, report.message.partition("\n")[0]]
+    return printable(": ".join(filter(None, (place, *said))))

@@ -19,8 +19,7 @@ _CONTROLS = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f]
 def log_line(event: Event) -> str | None:
     """A call is shown when it ends, so after the calls that it made, which are indented further."""
     if isinstance(event, StepStarted):
-        title = " ".join(event.title.split())
-        return printable(f"step {event.number}: {title}" if event.number else f"trailhead: {title}")
+        return step_line(event)
     if isinstance(event, TeardownStarted):
         return "teardown:"
     if isinstance(event, Logged):
@@ -36,6 +35,11 @@ def log_line(event: Event) -> str | None:
     if event.screenshot:
         line += f"\n{indent}    screenshot: {event.screenshot}"
     return printable(line)
+
+
+def step_line(step: StepStarted) -> str:
+    title = " ".join(step.title.split())
+    return printable(f"step {step.number}: {title}" if step.number else f"trailhead: {title}")
 
 
 def step_name(number: int) -> str:

@@ -60,6 +60,7 @@ class ToolRequest(Request):
     name: str | None
     arguments: dict[str, Json]
     target: str | None = None
+    # The script or trail whose tools it is one of.
     path: str | None = None
     # The trail or script whose session to run in; None is a fresh one.
     session: str | None = None
@@ -91,6 +92,9 @@ class Timing(NamedTuple):
     @property
     def total(self) -> int:
         return self.setup + self.wait + self.action
+
+    def as_json(self) -> dict[str, Json]:
+        return {"milliseconds": self.total, "timing": self._asdict()}
 
 
 @dataclass(frozen=True)

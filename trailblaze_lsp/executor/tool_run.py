@@ -20,6 +20,7 @@ from trailblaze_lsp.model.calls import walk
 from trailblaze_lsp.model.tool import Tool
 from trailblaze_lsp.text.wording import listed
 from trailblaze_lsp.workspace.files import normalise
+from trailblaze_lsp.workspace.kinds import FileKind
 from trailblaze_lsp.workspace.project import Project
 from trailblaze_lsp.workspace.snapshot import Snapshot
 
@@ -59,6 +60,8 @@ def _catalog(request: ToolRequest, project: Project, snapshot: Snapshot) -> Cata
         return snapshot.target(None).catalog
     if own := project.script_catalog(request.path):
         return own
+    if project.locate(request.path).kind is FileKind.TRAIL:
+        return snapshot.target(project.sources.trail(request.path).config.get("target")).catalog
     raise MisuseError(f"{os.path.basename(request.path)} is not a script of a trailmap")
 
 

@@ -4,47 +4,78 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from trailblaze_lsp.ide import runnable
-from trailblaze_lsp.server import to_lsp
+from trailblaze_lsp.server import run_jobs, run_outline, to_lsp
+from trailblaze_lsp.server.run_jobs import (
+    RUN_CALL,
+    RUN_FROM_STEP,
+    RUN_STEP,
+    RUN_TO_STEP,
+    RUN_TOOL,
+    RUN_TRAIL,
+)
+from trailblaze_lsp.server.run_options import Options, line_around
 from trailblaze_lsp.server.runs import Runs
 from trailblaze_lsp.server.state import Server
 from trailblaze_lsp.syntax.nodes import Json
 
-RUN_STEP = "trailblaze.runStep"
+DESCRIBE = "trailblaze.describe"
+LIST_TRAILS = "trailblaze.listTrails"
+STOP = "trailblaze.stop"
 RESET_SESSION = "trailblaze.resetSession"
-NAMES = (RUN_STEP, RESET_SESSION)
+SESSIONS = "trailblaze.sessions"
 
-_RUN_TITLE = "Run this step…"
-_RESET_TITLE = "Reset this trail's browser and memory"
+_TITLES = {
+    RUN_STEP: "Run this step…",
+    RUN_CALL: "Run this call…",
+    RUN_TO_STEP: "Run up to here…",
+    RUN_FROM_STEP: "Run from here…",
+    RUN_TRAIL: "Run the whole trail…",
+    RUN_TOOL: "Run this tool…",
+    STOP: "Stop the run",
+    RESET_SESSION: "Reset this trail's browser and memory",
+}
+NAMES = (*_TITLES, DESCRIBE, LIST_TRAILS, SESSIONS)
 
 
 def code_lenses(server: Server, params: types.CodeLensParams) -> Json:
     document = server.documents.get(params.text_document.uri)
-    trail = server.trail_of(document)
-    if document is None or trail is None:
+    if document is None or document.path is None:
         return []
-    return [
-        {
-            "range": to_lsp.range_of(placed.step.heading.shifted(placed.base), document.lines),
-            "command": _run_command(document.uri, placed.number),
-        }
-        for placed in runnable.recorded_steps(trail)
-    ]
+    if trail := server.trail_of(document):
+        offers = [
+            (p.step.heading.shifted(p.base), _command(RUN_STEP, document.uri, step=p.number))
+            for p in runnable.recorded_steps(trail)
+        ]
+    else:
+        offers = [
+            (span, _command(RUN_TOOL, document.uri, name=tool.name))
+            for tool, span in runnable.tools_in(server.project, document.path)
+        ]
+    return [{"range": to_lsp.range_of(at, document.lines), "command": c} for at, c in offers]
 
 
 def code_actions(server: Server, runs: Runs, params: types.CodeActionParams) -> Json:
     document = server.documents.get(params.text_document.uri)
-    trail = server.trail_of(document)
     # Editors ask for particular kinds on save, and nothing may run unasked.
-    if document is None or trail is None or any(params.context.only or ()):
+    if document is None or document.path is None or any(params.context.only or ()):
         return []
-    line = params.range.start.line
-    start = document.lines.offset(line, 0)
-    placed = runnable.step_at(trail, start, document.lines.offset(line, len(document.text)))
-    commands = [_run_command(document.uri, placed.number)] if placed else []
-    if placed and runs.has_session(document.uri):
-        commands.append(
-            {"title": _RESET_TITLE, "command": RESET_SESSION, "arguments": [{"uri": document.uri}]}
-        )
+    uri, offset = document.uri, document.offset(params.range.start)
+    line, trail = line_around(document.lines, offset), server.trail_of(document)
+    commands = [
+        _command(RUN_TOOL, uri, name=tool.name)
+        for tool, span in runnable.tools_in(server.project, document.path)
+        if line.start <= span.start <= line.end
+    ]
+    if trail and (placed := runnable.step_at(trail, line)):
+        commands.append(_command(RUN_STEP, uri, step=placed.number))
+        if call := runnable.call_at(placed, line, offset):
+            position = to_lsp.range_of(call.name_span, document.lines)["start"]
+            commands.append(_command(RUN_CALL, uri, position=position))
+        if placed is not trail.steps[0] and placed is not trail.steps[-1]:
+            commands += [_command(n, uri, step=placed.number) for n in (RUN_TO_STEP, RUN_FROM_STEP)]
+        commands.append(_command(RUN_TRAIL, uri))
+    if commands and (session := runs.session_of(document.path)):
+        commands.append(_command(STOP if session.task else RESET_SESSION, uri))
     text_document = server.client_capabilities.text_document
     support = text_document and text_document.code_action
     if not (support and support.code_action_literal_support):
@@ -53,23 +84,21 @@ def code_actions(server: Server, runs: Runs, params: types.CodeActionParams) -> 
 
 
 async def execute(server: Server, runs: Runs, params: types.ExecuteCommandParams) -> Json:
-    options = (
-        params.arguments[0] if params.arguments and isinstance(params.arguments[0], dict) else {}
-    )
-    document = server.documents.get(str(options.get("uri")))
     if params.command not in NAMES:
         raise JsonRpcInvalidParams(f"there is no command {params.command}")
-    if document is None or document.path is None or server.trail_of(document) is None:
-        raise JsonRpcInvalidParams(f"{params.command} needs the `uri` of an open trail")
-    if params.command == RESET_SESSION:
-        runs.end_session(document.uri)
+    options = Options(server, params)
+    if params.command == DESCRIBE:
+        return run_outline.describe(server, options.file())
+    if params.command == LIST_TRAILS:
+        return run_outline.list_trails(server)
+    if params.command == SESSIONS:
+        return runs.describe()
+    if params.command in (STOP, RESET_SESSION):
+        end = runs.stop if params.command == STOP else runs.reset
+        await end(options.path("uri"))
         return None
-    step, device = options.get("step"), options.get("device")
-    if type(step) is not int or not isinstance(device, str | None):
-        raise JsonRpcInvalidParams(f"{RUN_STEP} needs a `step` number, and takes a `device` name")
-    report = await runs.run_step(document, document.path, step, device, params.work_done_token)
-    return {"status": report.status, "message": report.message, "device": report.device}
+    return await runs.run(run_jobs.read_job(server, runs.device_of, options))
 
 
-def _run_command(uri: str, number: int) -> Json:
-    return {"title": _RUN_TITLE, "command": RUN_STEP, "arguments": [{"uri": uri, "step": number}]}
+def _command(name: str, uri: str, /, **options: Json) -> Json:
+    return {"title": _TITLES[name], "command": name, "arguments": [{"uri": uri, **options}]}

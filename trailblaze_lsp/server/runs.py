@@ -1,158 +1,248 @@
-"""Runs a step for the editor. Each open trail has its own worker, and so its own session."""
+"""Runs for the editor. Each trail or script has its own worker, and so its own session."""
 
 import asyncio
-import os
 import threading
-from dataclasses import replace
+from collections.abc import Callable, Generator
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import TypeVar
 
 from lsprotocol import types
-from lsprotocol.types import MessageType
+from pygls.exceptions import JsonRpcException
 
 from trailblaze_lsp.executor.client import Worker
-from trailblaze_lsp.executor.log_lines import log_line, printable
 from trailblaze_lsp.executor.messages import (
     CANCELLED,
-    CallStarted,
+    EndSession,
     Event,
+    Question,
     Report,
+    SessionState,
     Status,
-    TrailRequest,
 )
-from trailblaze_lsp.ide import runnable
-from trailblaze_lsp.server.documents import Document
-from trailblaze_lsp.server.progress import Progress
+from trailblaze_lsp.server.documents import path_of
+from trailblaze_lsp.server.run_events import RunEvents, log_event, without_links
+from trailblaze_lsp.server.run_jobs import Job
 from trailblaze_lsp.server.state import Server
-from trailblaze_lsp.text.findings import Code, Finding, Severity
+from trailblaze_lsp.syntax.nodes import Json
 
-_MARKS = {
-    Status.FAILED: (Code.RUN_FAILED, Severity.ERROR),
-    Status.UNSUPPORTED: (Code.RUN_UNSUPPORTED, Severity.WARNING),
-}
-_MESSAGE_TYPES = {Status.FAILED: MessageType.Error, Status.UNSUPPORTED: MessageType.Warning}
+SESSIONS_NOTIFICATION = "trailblaze/sessions"
+
+# Each may hold a browser.
+_MAX_IDLE_SESSIONS = 4
+_CLEANUP_SECONDS = 60
+_UNTRUSTED = Report(Status.UNSUPPORTED, "nothing runs in a workspace that is not trusted")
+
+_T = TypeVar("_T")
+
+
+@dataclass(eq=False)
+class EditorSession:
+    uri: str
+    # None until the run's device is known.
+    worker: Worker | None = None
+    state: SessionState | None = None
+    # The command that is running in it, or else the timer that will end it.
+    task: asyncio.Task[object] | None = None
+    timer: asyncio.TimerHandle | None = None
 
 
 class Runs:
     def __init__(self, server: Server) -> None:
         self._server = server
-        self._workers: dict[str, Worker] = {}
-        self._running: dict[str, asyncio.Task[object]] = {}
+        self._is_trusted = True
+        # By path, the one that was used longest ago first.
+        self._sessions: dict[str, EditorSession] = {}
+        self._closing: dict[asyncio.Future[None], tuple[str, Worker]] = {}
+        self._read_trust()
 
-    async def run_step(
-        self,
-        document: Document,
-        path: str,
-        number: int,
-        device: str | None,
-        token: types.ProgressToken | None,
-    ) -> Report:
-        """A newer run of the same trail takes over from one that is still going."""
-        while earlier := self._running.get(document.uri):
-            earlier.cancel()
-            await asyncio.wait([earlier])
-        task = asyncio.current_task()
-        assert task is not None
-        self._running[document.uri] = task
-        name = f"Step {number}" if number else "The trailhead"
-        progress, report, version = Progress(self._server, token), CANCELLED, document.version
+    async def run(self, job: Job) -> Json:
+        """A newer run in the same session takes over from one that is still going."""
+        events = RunEvents(self._server, job)
+        if not self._is_trusted:
+            return events.end(_UNTRUSTED)
         try:
-            if device := device or await self._choose_device(path, number):
-                await progress.begin(f"{name} on {device}", task.cancel)
-                version = document.version
-                report = await self._execute(document, path, number, device, progress)
+            while (earlier := self._sessions.get(job.session)) and earlier.task:
+                await self.stop(job.session)
         except asyncio.CancelledError:
-            pass
+            return events.end(CANCELLED)
+        session = self._sessions.pop(job.session, None) or EditorSession(job.session_uri)
+        self._sessions[job.session] = session
+        session.task = asyncio.current_task()
+        if session.timer:
+            session.timer.cancel()
+        try:
+            report = await self._run(job, session, events)
+        except asyncio.CancelledError:
+            report = CANCELLED
         finally:
-            del self._running[document.uri]
-            progress.end(report.status)
-        self._announce(name, report)
-        if (
-            report.span
-            and report.status in _MARKS
-            and document.version == version
-            and self._server.documents.get(document.uri) is document
-        ):
-            document.run_finding = Finding(
-                report.span, *_MARKS[report.status], printable(report.message)
-            )
-            self._server.publish(document)
-        return report
+            session.task = None
+            self._rest(job, session)
+        return events.end(report)
 
-    def has_session(self, uri: str) -> bool:
-        return uri in self._workers
+    async def stop(self, path: str | None) -> None:
+        """None stands for every session."""
+        tasks = [s.task for p, s in self._sessions.items() if s.task and path in (None, p)]
+        for task in tasks:
+            task.cancel()
+        if tasks:
+            await asyncio.wait(tasks)
+
+    async def reset(self, path: str | None) -> None:
+        await self.stop(path)
+        for each in [path] if path else list(self._sessions):
+            self._end(each)
+        await self._closed(path)
 
     def end_session(self, uri: str) -> None:
-        if task := self._running.get(uri):
-            task.cancel()
-        self._discard_worker(uri)
+        self._end(path_of(uri) or "")
+
+    def session_of(self, path: str) -> EditorSession | None:
+        return self._sessions.get(path)
+
+    def device_of(self, path: str) -> str | None:
+        session = self._sessions.get(path)
+        return session.state.device if session and session.state else None
+
+    def describe(self) -> Json:
+        return {"trusted": self._is_trusted, "sessions": list(map(_json, self._sessions.values()))}
 
     def close(self) -> None:
-        for worker in self._workers.values():
+        workers = [session.worker for session in self._sessions.values() if session.worker]
+        workers += [worker for _, worker in self._closing.values()]
+        for worker in workers:
             worker.stop()
-        for worker in self._workers.values():
+        for worker in workers:
             worker.close()
 
-    async def _choose_device(self, path: str, number: int) -> str | None:
-        choices = runnable.devices_for(self._server.project.sources.trail(path), number)
-        if len(choices) == 1:
-            return choices[0]
-        question = types.ShowMessageRequestParams(
-            type=MessageType.Info,
-            message="Run this step on which device?",
-            actions=[types.MessageActionItem(title=choice) for choice in choices],
-        )
-        answer = await self._server.window_show_message_request_async(question)
-        return answer.title if answer else None
+    def _read_trust(self) -> None:
+        """pygls does not keep the options of `initialize`."""
+        features = self._server.protocol.fm.builtin_features
+        builtin = features[types.INITIALIZE]
 
-    async def _execute(
-        self, document: Document, path: str, number: int, device: str, progress: Progress
-    ) -> Report:
-        project = self._server.project
-        workspace = project.locate(path).workspace
-        request = TrailRequest(
-            path=path,
-            first=number,
-            last=number,
-            device=device,
-            cwd=workspace.root if workspace else os.path.dirname(path),
-            unsaved=dict(project.files.unsaved),
-        )
-        document.run_finding = None
-        self._server.publish(document)
-        worker = self._workers.get(document.uri)
-        if worker is None or not worker.is_alive:
-            worker = self._workers[document.uri] = Worker()
+        def initialize(params: types.InitializeParams) -> Generator[Json, Json, Json]:
+            options = params.initialization_options
+            self._is_trusted = not isinstance(options, dict) or options.get("trusted", True) is True
+            return (yield from builtin(params))
 
-        def on_event(event: Event) -> None:
-            self._server.from_thread(partial(self._show, event, progress))
+        features[types.INITIALIZE] = initialize
 
+    async def _run(self, job: Job, session: EditorSession, events: RunEvents) -> Report:
+        assert session.task
+        device = next(iter(job.devices), None)
+        if len(job.devices) > 1:
+            device = await self._ask(Question("Run this on which device?", tuple(job.devices)))
+            if device is None:
+                return CANCELLED
+        title = f"{job.name} on {device}" if device else job.name
+        await events.progress.begin(title, session.task.cancel)
+        # The cleanups of the last session must not undo what this run does.
+        await self._closed(job.session)
+        if session.worker is None or not session.worker.is_alive:
+            session.worker, session.state = Worker(), None
+        worker, loop = session.worker, asyncio.get_running_loop()
+        events.start(device)
+        self._announce()
+
+        def ask(question: Question) -> str | None:
+            return asyncio.run_coroutine_threadsafe(self._ask(question), loop).result()
+
+        request = replace(job.request, device=device)
         try:
-            report = await asyncio.to_thread(worker.run, request, on_event)
+            report = await _in_thread(partial(worker.run, request, self._relay(events.show), ask))
         except asyncio.CancelledError:
-            self._discard_worker(document.uri)
+            worker.stop()
+            session.state = None
             raise
+        session.state = report.session
         # Nothing ran, so nothing failed.
         return replace(report, status=Status.UNSUPPORTED) if report.misuse else report
 
-    def _discard_worker(self, uri: str) -> None:
-        if worker := self._workers.pop(uri, None):
-            threading.Thread(target=worker.close).start()
+    def _rest(self, job: Job, session: EditorSession) -> None:
+        if session.state is None:
+            self._end(job.session)
+            return
+        loop = asyncio.get_running_loop()
+        session.timer = loop.call_later(job.idle_seconds, self._end, job.session)
+        idle = [path for path, each in self._sessions.items() if not each.task]
+        for path in idle[:-_MAX_IDLE_SESSIONS]:
+            self._end(path)
+        self._announce()
 
-    def _show(self, event: Event, progress: Progress) -> None:
-        if isinstance(event, CallStarted):
-            progress.report(event.tool)
-        elif line := log_line(event):
-            self._server.window_log_message(
-                types.LogMessageParams(type=MessageType.Info, message=line)
-            )
+    def _end(self, path: str) -> None:
+        session = self._sessions.get(path)
+        if session is None:
+            return
+        if session.task:
+            session.state = None
+            session.task.cancel()
+            return
+        del self._sessions[path]
+        if session.timer:
+            session.timer.cancel()
+        if session.worker:
+            log = self._relay(partial(log_event, self._server))
+            closing = _in_thread(partial(_close, session.worker, log))
+            self._closing[closing] = path, session.worker
+            closing.add_done_callback(self._closing.pop)
+        self._announce()
 
-    def _announce(self, name: str, report: Report) -> None:
-        verb = "could not run here" if report.status is Status.UNSUPPORTED else report.status
-        reason = printable(report.message).partition("\n")[0] if report.status in _MARKS else ""
-        kind = _MESSAGE_TYPES.get(report.status, MessageType.Info)
-        message = f"{name} {verb}: {reason[:300]}" if reason else f"{name} {verb}."
-        self._server.window_log_message(types.LogMessageParams(type=kind, message=message))
-        # VS Code turns Markdown links in a notification into buttons, and this text is the page's.
-        self._server.window_show_message(
-            types.ShowMessageParams(type=kind, message=message.replace("](", "] ("))
+    async def _closed(self, path: str | None) -> None:
+        if closing := [each for each, (its, _) in self._closing.items() if path in (None, its)]:
+            await asyncio.wait(closing)
+
+    async def _ask(self, question: Question) -> str | None:
+        params = types.ShowMessageRequestParams(
+            type=types.MessageType.Info,
+            message=without_links(question.text),
+            actions=[types.MessageActionItem(title=option) for option in question.options],
         )
+        try:
+            answer = await self._server.window_show_message_request_async(params)
+        except JsonRpcException:
+            return None
+        return answer.title if answer and answer.title in question.options else None
+
+    def _relay(self, show: Callable[[Event], None]) -> Callable[[Event], None]:
+        return lambda event: self._server.from_thread(partial(show, event))
+
+    def _announce(self) -> None:
+        self._server.protocol.send_plain(SESSIONS_NOTIFICATION, self.describe())
+
+
+def _close(worker: Worker, on_event: Callable[[Event], None]) -> None:
+    if worker.is_alive:
+        limit = threading.Timer(_CLEANUP_SECONDS, worker.stop)
+        limit.daemon = True
+        limit.start()
+        worker.run(EndSession(), on_event)
+        limit.cancel()
+    worker.close()
+
+
+def _json(session: EditorSession) -> Json:
+    state = session.state
+    return {
+        "uri": session.uri,
+        "running": session.task is not None,
+        "device": state and state.device,
+        "hasScreen": bool(state and state.has_screen),
+        "headed": bool(state and state.headed),
+        "memoryKeys": state.memory_keys if state else [],
+    }
+
+
+def _in_thread(work: Callable[[], _T]) -> asyncio.Future[_T]:
+    """On a thread of its own: asyncio's pool is small, and a run can last for minutes."""
+    done: Future[_T] = Future()
+    done.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            done.set_result(work())
+        except Exception as problem:
+            done.set_exception(problem)
+
+    threading.Thread(target=run, daemon=True).start()
+    return asyncio.wrap_future(done)

@@ -5,7 +5,15 @@ import re
 from typing import NamedTuple
 
 from trailblaze_lsp.model.script import Link, exported_names, imported_names, specifier_of
-from trailblaze_lsp.syntax.typescript import Source, TsNode, children, field, key_name, text_of
+from trailblaze_lsp.syntax.typescript import (
+    Source,
+    TsNode,
+    ancestors,
+    children,
+    field,
+    key_name,
+    text_of,
+)
 
 _DECLARATIONS = frozenset(
     (
@@ -90,6 +98,8 @@ class _Transpiler:
         self._used: set[str] = set()
         self._exports: dict[str, Link] = {}
         self._stars: list[str] = []
+        # Each enum's block and name, and whether it is built at the top of that block.
+        self._enums: dict[tuple[int, str], bool] = {}
         # Each statement that names a module, with the local names that would keep it alive.
         self._links: list[tuple[str, dict[str, Link] | None]] = []
 
@@ -136,6 +146,8 @@ class _Transpiler:
             return self._export(node)
         elif kind == "enum_declaration":
             return self._enum(node)
+        elif kind == "binary_expression" and _may_tag_a_template(node):
+            return self._tagged_template(node)
         elif kind in ("as_expression", "satisfies_expression"):
             return self._cast(node)
         elif (
@@ -177,6 +189,16 @@ class _Transpiler:
             owner = owner.parent
         self._edit(value.end_byte, node.end_byte, ";" if owner.type in _ENDED_BY_NEWLINE else "")
         return [value]
+
+    def _tagged_template(self, node: TsNode) -> list[TsNode]:
+        """The grammar reads a tag with one type argument as two comparisons."""
+        tag, template = field(node, "left") or node, field(node, "right") or node
+        opening, closing = field(tag, "operator"), field(node, "operator") or node
+        argument = text_of(field(tag, "right"))
+        if opening is None or opening.type != "<" or not re.fullmatch(r"[\w$.]+", argument):
+            raise TranspileError("a tagged template with type arguments", node)
+        self._edit(opening.start_byte, closing.end_byte)
+        return [field(tag, "left") or tag, template]
 
     def _import(self, node: TsNode) -> None:
         if clause := next((c for c in children(node) if c.type in _NOT_SUPPORTED), None):
@@ -220,11 +242,10 @@ class _Transpiler:
     def _enum(self, node: TsNode) -> list[TsNode]:
         """Each member becomes a statement on its own line, in a function that builds the enum."""
         name, body = text_of(field(node, "name")), field(node, "body") or node
-        self._edit(node.start_byte, body.start_byte + 1, f"var {name}=(function(__e){{var __v=-1;")
         values = list(filter(None, (field(entry, "value") for entry in children(body))))
-        mentioned = set(
-            re.findall(r"[\w$]+", " ".join(text_of(v) for v in values if v.type != "string"))
-        )
+        mentioned = set().union(*map(_references, values))
+        opening, closing = self._place_enum(node, name, mentioned)
+        self._edit(node.start_byte, body.start_byte + 1, f"{opening}(__e){{var __v=-1;")
         for entry in children(body):
             key, value = field(entry, "name") or entry, field(entry, "value")
             quoted = json.dumps(key_name(key))
@@ -240,8 +261,29 @@ class _Transpiler:
         for comma in body.children:
             if comma.type == ",":
                 self._replace(comma)
-        self._edit(body.end_byte - 1, body.end_byte, f"return __e}})({name}||={{}});")
+        self._edit(body.end_byte - 1, body.end_byte, f"return __e}}{closing}")
         return values
+
+    def _place_enum(self, node: TsNode, name: str, mentioned: set[str]) -> tuple[str, str]:
+        """What goes before and after the enum's function.
+
+        Compilers write a constant member's value wherever it is used, even above the enum. So an
+        enum that needs no variable is built at the top of its block.
+        """
+        block = next(a for a in ancestors(node) if a.type != "export_statement")
+        if block.type not in ("program", "statement_block"):
+            return f"var {name}=(function", f")({name}||={{}});"
+        top = 0 if block.type == "program" else block.start_byte + 1
+        if (block.id, name) not in self._enums:
+            self._edit(top, top, f"let {name}={{}};")
+        members = {key_name(field(e, "name") or e) for e in children(field(node, "body"))}
+        built = {other for (_, other), is_early in self._enums.items() if is_early}
+        is_early = mentioned <= {name, *members, *built}
+        self._enums[block.id, name] = is_early
+        if not is_early:
+            return ";(function", f")({name});"
+        self._edit(top, top, f"__enum{node.start_byte}({name});")
+        return f";function __enum{node.start_byte}", ""
 
     def _parameter_properties(self, constructor: TsNode) -> None:
         names = [
@@ -287,6 +329,20 @@ def _is_type_only(node: TsNode) -> bool:
     if node.type == "public_field_definition":
         return any(token.type in ("declare", "abstract") for token in node.children)
     return node.type in _DECLARATIONS
+
+
+def _may_tag_a_template(comparison: TsNode) -> bool:
+    if text_of(field(comparison, "operator")) not in (">", ">>", ">>>"):
+        return False
+    line = next((a for a in ancestors(comparison) if a.type != "binary_expression"), comparison)
+    before = (line.text or b"")[: comparison.end_byte - line.start_byte]
+    return text_of(field(comparison, "right")).startswith("`") and b"<" in before
+
+
+def _references(node: TsNode) -> set[str]:
+    if node.type in _REFERENCES:
+        return {text_of(node)}
+    return set().union(*map(_references, node.named_children))
 
 
 def _type_specifiers(statement: TsNode) -> set[str]:

@@ -1,0 +1,141 @@
+"""Tells the editor how a run goes: in its log, its progress bar and `trailblaze/run`."""
+
+from lsprotocol import types
+from lsprotocol.types import MessageType
+
+from trailblaze_lsp.executor.log_lines import log_line, printable
+from trailblaze_lsp.executor.messages import (
+    CallReport,
+    CallStarted,
+    Event,
+    Logged,
+    Report,
+    Status,
+    StepReport,
+    StepStarted,
+)
+from trailblaze_lsp.server import to_lsp
+from trailblaze_lsp.server.progress import Progress
+from trailblaze_lsp.server.run_jobs import Job
+from trailblaze_lsp.server.state import Server
+from trailblaze_lsp.syntax.nodes import Json
+from trailblaze_lsp.text.findings import Code, Finding, Severity, Span
+
+RUN_NOTIFICATION = "trailblaze/run"
+
+_MARKS = {
+    Status.FAILED: (Code.RUN_FAILED, Severity.ERROR),
+    Status.UNSUPPORTED: (Code.RUN_UNSUPPORTED, Severity.WARNING),
+}
+_MESSAGE_TYPES = {Status.FAILED: MessageType.Error, Status.UNSUPPORTED: MessageType.Warning}
+
+
+class RunEvents:
+    """Ranges are in the text that was run."""
+
+    def __init__(self, server: Server, job: Job) -> None:
+        self.progress = Progress(server, job.token)
+        self._server = server
+        self._job = job
+        self._step: int | None = None
+        self._has_ended = False
+
+    def start(self, device: str | None) -> None:
+        self._notify({"kind": "runStarted", "title": self._job.name, "device": device})
+        self._mark(None)
+
+    def show(self, event: Event) -> None:
+        log_event(self._server, event)
+        if self._has_ended:
+            return
+        if isinstance(event, CallStarted):
+            self.progress.report(event.tool)
+        if isinstance(event, StepStarted):
+            self._step = event.number
+        self._notify({"step": self._step} | self._describe(event))
+        if isinstance(event, StepReport):
+            self._step = None
+
+    def end(self, report: Report) -> Json:
+        """Gives the command's result."""
+        result = {
+            "id": self._job.id,
+            "status": report.status,
+            "message": printable(report.message),
+            "device": report.device,
+            "step": report.step,
+            "range": self._range(report.span),
+            "screenshot": report.screenshot,
+            "result": report.result,
+        } | report.timing.as_json()
+        self._has_ended = True
+        self.progress.end(report.status)
+        self._announce(report)
+        if report.span and report.status in _MARKS:
+            self._mark(Finding(report.span, *_MARKS[report.status], printable(report.message)))
+        self._notify({"kind": "runEnded"} | result)
+        return result
+
+    def _describe(self, event: Event) -> dict[str, Json]:
+        if isinstance(event, Logged):
+            return {"kind": "log", "text": printable(event.text)}
+        if isinstance(event, StepStarted):
+            return {"kind": "stepStarted", "title": event.title, "range": self._range(event.span)}
+        if isinstance(event, StepReport):
+            return {"kind": "stepEnded", **self._outcome(event)}
+        if not isinstance(event, CallStarted | CallReport):
+            return {"kind": "teardownStarted"}
+        call = {"tool": event.tool, "depth": event.depth}
+        if isinstance(event, CallStarted):
+            return {"kind": "callStarted", **call, "range": self._range(event.span)}
+        return {
+            "kind": "callEnded",
+            **call,
+            **self._outcome(event),
+            "message": printable(event.message),
+            "isCondition": event.is_condition,
+            "screenshot": event.screenshot,
+        }
+
+    def _outcome(self, event: StepReport | CallReport) -> dict[str, Json]:
+        return {"status": event.status, "range": self._range(event.span)} | event.timing.as_json()
+
+    def _range(self, span: Span | None) -> Json:
+        return span and to_lsp.range_of(span, self._job.file.lines)
+
+    def _notify(self, params: dict[str, Json]) -> None:
+        job = self._job
+        self._server.protocol.send_plain(
+            RUN_NOTIFICATION, {"id": job.id, "uri": job.file.uri} | params
+        )
+
+    def _mark(self, finding: Finding | None) -> None:
+        file = self._job.file
+        document = file.document and self._server.documents.get(file.document.uri)
+        if document and finding != document.run_finding:
+            is_unchanged = document.text == file.lines.text
+            document.run_finding = finding if is_unchanged else None
+            self._server.publish(document)
+
+    def _announce(self, report: Report) -> None:
+        verbs = {Status.UNSUPPORTED: "could not run here", Status.SKIPPED: "was skipped"}
+        outcome = printable(f"{self._job.name} {verbs.get(report.status, report.status)}")
+        is_told = report.status is not Status.CANCELLED
+        reason = printable(report.message).partition("\n")[0] if is_told else ""
+        kind = _MESSAGE_TYPES.get(report.status, MessageType.Info)
+        message = f"{outcome}: {reason[:300]}" if reason else f"{outcome}."
+        self._server.window_log_message(types.LogMessageParams(type=kind, message=message))
+        if not self._job.is_quiet:
+            self._server.window_show_message(
+                types.ShowMessageParams(type=kind, message=without_links(message))
+            )
+
+
+def log_event(server: Server, event: Event) -> None:
+    if line := log_line(event):
+        server.window_log_message(types.LogMessageParams(type=MessageType.Info, message=line))
+
+
+def without_links(text: str) -> str:
+    """VS Code turns Markdown links in a notification into buttons, and this text is the page's."""
+    return text.replace("](", "] (")
