@@ -35,6 +35,18 @@ def test_a_trail_passes(worker, upstream, name):
 
 
 @pytest.mark.parametrize("name", TRAILS)
+def test_a_trail_passes_on_its_recorded_element_ids_alone(worker, upstream, name):
+    def drop_selectors(text):
+        beside_an_id = r"( {12}ref: e\d+\n(?: {12}.*\n)*?) {12}nodeSelector:\n(?: {14}.*\n)+"
+        edited, count = re.subn(beside_an_id, r"\1", text)
+        assert count
+        return edited
+
+    ran, _ = replay(worker, upstream, name, drop_selectors)
+    assert ran.status == "passed", ran.report.message
+
+
+@pytest.mark.parametrize("name", TRAILS)
 def test_a_trail_fails_at_the_call_whose_expected_value_is_changed(worker, upstream, name):
     def change_the_last(text):
         *_, found = re.finditer(

@@ -1,5 +1,6 @@
 """Web calls in real Chromium, on local pages."""
 
+import sys
 from contextlib import closing
 
 import psutil
@@ -172,3 +173,22 @@ def test_a_stuck_page_does_not_hold_up_the_run(run):
     with closing(Worker()) as worker:
         ran = on_page(run, html, f"{OPEN}- web_click: {{ref: button}}\n{IF_POPUP}", using=worker)
     assert (ran.status, "froze" in ran.report.message) == ("unsupported", True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_a_headed_browser_needs_a_display(run, monkeypatch):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(name, raising=False)
+    with closing(Worker()) as worker:
+        ran = on_page(run, "", OPEN, using=worker, headed=True)
+    assert (ran.status, "no display" in ran.report.message) == ("unsupported", True)
+
+
+def test_a_step_run_twice_keeps_its_page_and_shows_its_waiting_apart(run, files):
+    files.write("page.html", "<button onclick='setTimeout(() => this.append(1), 400)'>Go</button>")
+    calls = "[web_click: {ref: button}, web_evaluate: {script: document.body.innerText}]"
+    run(trail(OPEN) + f"  - step: Click\n    recording: {{web: {calls}}}\n", step=1)
+    first, second = run(step=2), run(step=2)
+    assert (first.said[-1], second.said[-1]) == ("Go1", "Go11")
+    timing = second.calls[0].timing
+    assert (timing.setup, timing.wait > 0, timing.wait + timing.action >= 400) == (0, True, True)

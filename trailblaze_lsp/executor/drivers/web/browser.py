@@ -20,6 +20,7 @@ _PROGRAMS = (
     "google-chrome-stable",
     "microsoft-edge",
 )
+_DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY")
 # As Trailblaze launches it.
 _FLAGS = ("--disable-web-security", "--disable-popup-blocking", "--disable-smooth-scrolling")
 
@@ -51,6 +52,8 @@ class Chromium:
                 self._browser.close()
 
     def _launch(self, headed: bool) -> Browser:
+        if headed and sys.platform == "linux" and not any(map(os.environ.get, _DISPLAYS)):
+            raise UnsupportedError("there is no display to show a browser on; run it headless")
         failure = None
         for candidate in self._candidates():
             try:
