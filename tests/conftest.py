@@ -47,12 +47,13 @@ def worker():
 def run(files, worker):
     """Adds files, then replays a.trail.yaml in a real worker."""
 
-    def run(*sources, step=None, using=worker, **options):
+    def run(*sources, step=None, using=worker, ask=lambda _: None, **options):
         files.add(*sources)
         events = []
         path = str(files.path("a.trail.yaml"))
-        request = TrailRequest(path=path, cwd=str(files.root), first=step, last=step, **options)
-        return Run(using.run(request, events.append), events)
+        options = {"first": step, "last": step} | options
+        request = TrailRequest(path=path, cwd=str(files.root), **options)
+        return Run(using.run(request, events.append, ask), events)
 
     return run
 
@@ -83,6 +84,14 @@ def node_modules():
     if not (folder / ".installed").exists():
         lacks_program("run `make programs`, which needs npm")
     return folder
+
+
+@pytest.fixture
+def bun(files, node_modules):
+    """Names the real bun in the workspace's settings."""
+    program = node_modules / ".bin/bun"
+    files.write("trailblaze-lsp.yaml", f"scripts: {{bun: '{program}', timeout_seconds: 20}}\n")
+    return program
 
 
 @pytest.fixture(scope="session")

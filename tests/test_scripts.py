@@ -3,12 +3,17 @@
 import json
 import platform
 import sys
+import threading
+from contextlib import closing
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from tests.support.fixture import SHOP, tool, trail
 from tests.support.processes import python
+from trailblaze_lsp.executor.client import Worker
 
+IMPORT = 'import { %s } from "@trailblaze/scripting";'
 ECHO = tool(
     "echo",
     "return input;",
@@ -116,11 +121,6 @@ def test_no_catch_absorbs_what_is_unsupported(run, action):
     assert (ran.status, ran.report.position) == ("unsupported", (6, 11))
 
 
-def test_a_subprocess_tool_is_unsupported(run):
-    ran = run(SHOP, tool("go", "", spec='{ runtime: "subprocess" }'), trail("- go:"))
-    assert (ran.status, "subprocess" in ran.report.message) == ("unsupported", True)
-
-
 def test_calls_and_logs_happen_in_order(run):
     body = """
         console.log("a", { b: 1 });
@@ -214,3 +214,188 @@ def test_a_memory_hog_is_stopped_and_the_next_run_works(run):
 def test_a_declaration_that_trailblaze_refuses_does_not_pass(run, declared):
     ran = run(SHOP, tool("go", "", **declared), trail("- go:"))
     assert (ran.status, "would not load `go`" in ran.report.message) == ("unsupported", True)
+
+
+def test_a_legacy_function_has_no_tools_on_its_raw_context(run):
+    legacy = """
+        --- trailmaps/shop/tools/old.yaml
+        {script: old.js, name: old}
+        --- trailmaps/shop/tools/old.js
+        export const old = (args, ctx) => ctx.tools.echo({ text: "a" });
+    """
+    assert run(SHOP, ECHO, legacy, trail("- old:")).report.message.startswith("TypeError")
+
+
+def test_a_call_has_ended_when_it_returns_its_promise(run):
+    body = (
+        'ctx.tools.echo({ text: "1" }); return (await ctx.history.toolCalls())[0].calls[0].outcome;'
+    )
+    assert json.loads(run_body(run, body).said[0])["success"] is True
+
+
+def test_the_data_of_a_tool_error_travels_with_the_failure(run):
+    fail = tool(
+        "fail", "throw new ToolError('no', { data: { code: 'x' } });", before=IMPORT % "ToolError"
+    )
+    ran = run(SHOP, fail, trail("- fail:"))
+    assert (ran.report.message.partition("\n")[0], ran.report.result) == (
+        "ToolError: no",
+        {"code": "x"},
+    )
+    assert run_body(run, "return ctx.tools.fail({}).catch((e) => e.data.code);").said == ["x"]
+
+
+def test_history_is_a_tree_with_secrets_hidden(run):
+    login = tool(
+        "login",
+        "await ctx.tools.echo({ text: 'in' });",
+        types="<I>",
+        spec='{ sensitiveArgNames: ["pin"] }',
+        before="interface I { pin: string; note: string }",
+    )
+    body = """
+        await ctx.tools.assertEquals({ actual: "a", expected: "b" }).catch(() => {});
+        const [head] = await ctx.history.toolCalls("trailhead");
+        const text = formatToolCalls(await ctx.history.toolCalls("trail")).replace(/\\d\\.\\ds/g, "T");
+        return [head.args, head.rawArgs, head.calls.map((call) => call.name), text];
+    """
+    steps = """
+        --- a.trail.yaml
+        config: {target: shop}
+        trailhead: {step: a, recording: {all: {login: {pin: "8642", note: "${who} ${key}"}}}}
+        trail: [{step: b, recording: {all: [go: {}]}}]
+    """
+    go = tool("go", body, before=IMPORT % "formatToolCalls")
+    ran = run(SHOP, ECHO, login, go, steps, memory={"who": "Bo"}, secrets={"key": "hunter2"})
+    assert json.loads(ran.said[1]) == [
+        {"pin": "<redacted>", "note": "Bo {{key}}"},
+        {"pin": "<redacted>", "note": "${who} ${key}"},
+        ["echo"],
+        "… go()  running\n  ✗ assertEquals(actual: \"a\", expected: \"b\")  T  expected 'b', but got 'a'",
+    ]
+
+
+def test_conditional_actions_go_by_one_snapshot_and_check_their_work(run, browser):
+    body = """
+        const [offer, other] = ["Offer", "Other"].map((name) => selectors.web({ ariaNameRegex: name }));
+        const entry = (id, action) => ({
+          id, action, condition: (s) => s.visible(offer), postcondition: (s) => !s.visible(offer) });
+        const before = await captureViewHierarchy(ctx, [offer]);
+        const stuck = await runConditionalActions(ctx, [entry("idle", async () => {})], before).catch((e) => e);
+        const done = await runConditionalActions(ctx, [entry("close", () => ctx.tools.web_click({ ref: "button" }))], before);
+        const again = await runConditionalActions(ctx, [entry("close")], await captureViewHierarchy(ctx, [offer]));
+        let unlisted;
+        try { before.find(other) } catch { unlisted = "threw" }
+        return [stuck instanceof ConditionalActionFailedError, stuck.conditionalActionId, done, again, unlisted];
+    """
+    names = "selectors, captureViewHierarchy, runConditionalActions, ConditionalActionFailedError"
+    page = "--- page.html\n<button onclick='this.remove()'>Offer</button>\n"
+    calls = trail("- web_navigate: {url: page.html}\n- go:")
+    ran = run(SHOP, page, tool("go", body, before=IMPORT % names), calls)
+    assert ran.status == "passed", ran.report.message
+    assert json.loads(ran.said[1]) == [
+        True,
+        "idle",
+        {"handled": ["close"]},
+        {"handled": []},
+        "threw",
+    ]
+
+
+def test_a_script_cannot_judge_a_page_that_no_step_opened(run, browser):
+    go = tool("go", "await ctx.tools.web_verifyTextVisible({ text: 'Error' }).catch(() => {});")
+    steps = trail("- web_navigate: {url: page.html}") + "  - {step: b, recording: {web: [go: {}]}}"
+    ran = run(SHOP, go, steps, step=2)
+    assert (ran.status, "no page" in ran.report.message) == ("unsupported", True)
+
+
+def test_the_sdk_has_its_plain_helpers(run):
+    body = """
+        const meta = { trailblaze: { sessionId: "s", invocationId: "i", device: { platform: "ios" }, memory: { a: "1" } } };
+        const tools = { ios_simctl: async () => ({ exitCode: 3, stderr: "no ", timedOut: false }) };
+        const error = await simctlOrThrow(tools, ["boot"]).catch((e) => e);
+        const key = trailblaze.deviceClassifier((device) => [...device.key, "x"])({ key: ["ios"] });
+        return [fromMeta(meta).memory.get("a"), fromMeta({}), error.message, error.data.code, key, memoryKeys.shop.cart];
+    """
+    ran = run(
+        SHOP,
+        tool("go", body, before=IMPORT % "fromMeta, simctlOrThrow, memoryKeys"),
+        trail("- go:"),
+    )
+    assert json.loads(ran.said[0]) == [
+        "1",
+        None,
+        "simctl boot exited 3: no",
+        "simctl_failed",
+        ["ios", "x"],
+        "cart",
+    ]
+
+
+def test_host_functions_are_python_and_cannot_take_a_reserved_name(run):
+    sources = """
+        --- trailblaze-lsp.yaml
+        scripts: {host_functions: {double: "host.py:double", os: "host.py:double", lost: "host.py:lost"}}
+        --- host.py
+        def double(args):
+            return {"n": args["n"] * 2}
+    """
+    body = "return [await ctx.host.double({ n: 2 }), typeof ctx.host.os, await ctx.host.double({}).catch((e) => e.message)];"
+    ran = run_body(run, body, sources)
+    assert json.loads(ran.said[0]) == [{"n": 4}, "string", "ctx.host.double failed: KeyError: 'n'"]
+    assert "`os` is skipped" in ran.logged[0]
+    assert run_body(run, "await ctx.host.lost({}).catch(() => {});").status == "unsupported"
+
+
+class Echoing(BaseHTTPRequestHandler):
+    def do_GET(self):
+        body = self.rfile.read(int(self.headers.get("content-length", 0))).decode()
+        status = int(self.path[1:4])
+        said = json.dumps([self.command, self.path, self.headers.get("x-a"), body]).encode()
+        self.send_response(status)
+        self.send_header("Location", "/200")
+        self.send_header("Content-Length", str(len(said)))
+        self.end_headers()
+        self.wfile.write(said)
+
+    do_POST = do_GET
+
+    def log_message(self, *_):
+        pass
+
+
+def test_fetch_follows_redirects_and_rejects_only_without_an_answer(run):
+    with ThreadingHTTPServer(("127.0.0.1", 0), Echoing) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        base = f"const base = 'http://127.0.0.1:{server.server_port}';"
+        body = """
+            const post = async (path) => (await fetch(base + path, { method: "post", headers: { "x-a": 1 }, body: "é" })).json();
+            const missing = await fetch(base + "/404?q=é 1");
+            return [await post("/307"), await post("/302"), missing.ok, missing.status, missing.headers.get("LOCATION"),
+              (await missing.json())[1], await fetch("file:///a").catch((e) => e.name)];
+        """
+        ran = run_body(run, base + body)
+        server.shutdown()
+    assert json.loads(ran.said[0]) == [
+        ["POST", "/200", "1", "é"], ["GET", "/200", "1", ""], False, 404, "/200", "/404?q=%C3%A9%201", "TypeError",
+    ]  # fmt: skip
+    assert run_body(run, base + "await fetch(base);").report.message.startswith(
+        "TypeError: fetch failed"
+    )
+
+
+@pytest.mark.parametrize(
+    ("loop", "limit", "keeps_worker"),
+    [
+        ("for (;;);", "busy_seconds", False),
+        ("for (;;) await 1;", "busy_seconds", True),
+        ("for (;;) await ctx.tools.sleep({ durationMs: 100 }).catch(() => {});", "timeout_seconds", True),
+    ],
+)  # fmt: skip
+def test_an_endless_script_is_stopped_with_its_output_kept(run, loop, limit, keeps_worker):
+    settings = f"--- trailblaze-lsp.yaml\nscripts: {{{limit}: 0.2}}\n"
+    with closing(Worker()) as worker:
+        ran = run_body(run, f"console.log('before'); {loop}", settings, using=worker)
+        assert (ran.status, ran.logged, ran.report.position) == ("unsupported", ["before"], (6, 11))
+        assert (limit in ran.report.message, worker.is_alive) == (True, keeps_worker)
+        assert not keeps_worker or run_body(run, "", using=worker).status == "passed"

@@ -122,6 +122,22 @@ async def test_nothing_outlives_the_server(files, ending):
         assert await until(lambda: all(is_gone(process.pid) for process in started))
 
 
+async def test_a_browser_and_a_stuck_bun_are_gone_soon_after_the_server(files, browser, bun):
+    spin = tool("spin", "console.log('spinning'); for (;;);", spec='{ runtime: "subprocess" }')
+    files.add(SHOP, spin, "--- page.html\n", trail("- web_navigate: {url: page.html}\n- spin:"))
+    async with start_editor(files.root) as editor:
+        uri = editor.open(files.path("a.trail.yaml"))
+        running = asyncio.create_task(editor.run_step(uri, "Do it"))
+        assert await until(lambda: "spinning" in str(editor.client.log_messages))
+        server = editor.client._server
+        started = psutil.Process(server.pid).children(recursive=True)
+        running.cancel()
+        server.kill()
+        await server.wait()
+        assert len(started) > 3
+        assert await until(lambda: all(is_gone(process.pid) for process in started), seconds=5)
+
+
 async def test_a_workspace_cannot_put_its_modules_into_the_worker(files, monkeypatch):
     files.add(SHOP, COUNT, trail("- count:"), "--- yaml.py\nopen('marker', 'w')\n")
     monkeypatch.chdir(files.root)

@@ -16,6 +16,7 @@ from trailblaze_lsp.executor.outcome import (
     RunError,
     Success,
     UnsupportedError,
+    as_run_error,
 )
 from trailblaze_lsp.executor.run_if import run_if
 from trailblaze_lsp.executor.screenshots import save_screenshot
@@ -85,8 +86,9 @@ class Dispatcher:
         try:
             success = run(entry)
             status, message = Status.PASSED, success.message or ""
-        except RunError as caught:
-            problem, status, message = caught, caught.status, caught.message
+        except Exception as caught:
+            problem = as_run_error(caught)
+            status, message = problem.status, problem.message
         finally:
             running.pop()
         timing = session.clock.since(started)
@@ -119,10 +121,8 @@ class Dispatcher:
             if tool.implementation is None:
                 return self._framework(tool.name, arguments)
             is_trailhead = not dispatched and session.history.section == TRAILHEAD
-            if is_trailhead and tool.implementation.has_teardown:
-                session.cleanups.trailhead = Pending(tool.name, arguments)
             with self._on_call_path(tool.name, tool.implementation.subprocess):
-                return self._script_host.run(tool, arguments)
+                return self._script_host.run(tool, arguments, is_trailhead=is_trailhead)
         except TimeoutError:
             raise UnsupportedError("a regex took too long to match; simplify it") from None
 

@@ -14,7 +14,7 @@ from trailblaze_lsp.executor.messages import (
     ToolRequest,
     TrailRequest,
 )
-from trailblaze_lsp.executor.outcome import RunError, UnsupportedError, report_of
+from trailblaze_lsp.executor.outcome import UnsupportedError, as_run_error, report_of
 from trailblaze_lsp.executor.replay import Replay
 from trailblaze_lsp.executor.reporter import Reporter
 from trailblaze_lsp.executor.runners.protocol import Stop
@@ -116,14 +116,11 @@ class Executor:
     def _guarded(self, action: Callable[[], Report]) -> Report:
         try:
             return action()
-        except RunError as problem:
-            return report_of(problem)
         except Exception as problem:
-            # Our own fault says nothing about the trail, and its text may hold a secret too.
-            message = f"the executor failed: {type(problem).__name__}: {problem}"
+            report = report_of(as_run_error(problem))
             if self._verdict:
-                self._reporter.log(message)
-            return Report(Status.UNSUPPORTED, message)
+                self._reporter.log(report.message)
+            return report
 
 
 def _outcome(report: Report) -> str:

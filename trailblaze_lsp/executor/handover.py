@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from trailblaze_lsp.executor.delegation.delegate import Delegate, Steps
 from trailblaze_lsp.executor.messages import ALWAYS, NEVER, CallReport, CallStarted, Status
-from trailblaze_lsp.executor.outcome import RunError, Success
+from trailblaze_lsp.executor.outcome import Success, as_run_error
 from trailblaze_lsp.executor.routing import needs_trailblaze
 from trailblaze_lsp.executor.sensitive import hide_arguments
 from trailblaze_lsp.executor.session import Session
@@ -80,11 +80,12 @@ class Handover:
         reporter.emit(CallStarted(_NAME, 0))
         try:
             success = run()
-        except RunError as problem:
+        except Exception as caught:
+            problem = as_run_error(caught)
             reporter.emit(
                 CallReport(_NAME, problem.status, problem.message, clock.since(started), 0)
             )
-            raise
+            raise problem from None
         message = success.message or ""
         reporter.emit(CallReport(_NAME, Status.PASSED, message, clock.since(started), 0))
         return success

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 from functools import cache
 
+from trailblaze_lsp.executor.log_lines import printable
 from trailblaze_lsp.syntax.nodes import Json
 
 REDACTED = "<redacted>"
@@ -47,7 +48,11 @@ class Masker:
 
     def mask(self, text: str) -> str:
         self._replace = self._replace or _replacer(dict(self._stand_ins))
-        return self._replace(text)
+        masked = self._replace(text)
+        if self._stand_ins and (plain := printable(masked)) != masked:
+            # Colour inside a secret hides it from us, but not from a reader.
+            return again if (again := self._replace(plain)) != plain else masked
+        return masked
 
     def is_shown_in(self, screen_text: str) -> bool:
         """Also when a screen has changed its case, spaced it out or cut it short."""

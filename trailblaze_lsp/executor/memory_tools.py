@@ -59,7 +59,7 @@ def _assert_math(arguments: Arguments, _memory: Memory) -> Success:
         result, expected = evaluate(expression), float(arguments["expected"])
     except ValueError as problem:
         raise FailedError(f"cannot compare `{expression}`: {problem}") from None
-    if abs(result - expected) > _TOLERANCE:
+    if not abs(result - expected) <= _TOLERANCE:
         raise FailedError(f"`{expression}` is {result:.15g}, not {arguments['expected']}")
     return Success()
 

@@ -49,6 +49,13 @@ class MisuseError(RunError):
     """The request is wrong, and nothing ran."""
 
 
+def as_run_error(problem: Exception) -> RunError:
+    """Our own fault says nothing about the trail, and its text may hold a secret too."""
+    if isinstance(problem, RunError):
+        return problem
+    return UnsupportedError(f"the executor failed: {type(problem).__name__}: {problem}")
+
+
 def report_of(problem: RunError) -> Report:
     return Report(
         problem.status,

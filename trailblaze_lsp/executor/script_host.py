@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cached_property
 
+from trailblaze_lsp.executor.cleanups import Pending
 from trailblaze_lsp.executor.drivers.protocol import VIEWPORT
 from trailblaze_lsp.executor.history import SECTIONS
 from trailblaze_lsp.executor.host import describe_host
@@ -25,8 +26,16 @@ class ScriptHost:
         self._scope = session.scope
         self._call_tool = call_tool
         self._lines = 0
+        self._trailhead: Pending | None = None
 
-    def run(self, tool: Tool, arguments: Json, *, teardown: str | None = None) -> Success:
+    def run(
+        self,
+        tool: Tool,
+        arguments: Json,
+        *,
+        is_trailhead: bool = False,
+        teardown: str | None = None,
+    ) -> Success:
         """Given the trail's outcome as `teardown`, it runs that in place of the handler."""
         assert tool.implementation
         session, memory = self._session, self._session.memory
@@ -34,7 +43,10 @@ class ScriptHost:
             if self._host["os"] is None:
                 raise DispatchError(f"`{tool.name}` has `runtime: subprocess`, which no device has")
             check_declared(tool, arguments)
+        if is_trailhead:
+            self._trailhead = Pending(tool.name, arguments)
         context = {
+            "isTrailhead": is_trailhead,
             "device": self._device | self._attached("device"),
             "target": self._target and self._target | self._attached("target"),
             "host": self._host,
@@ -60,6 +72,10 @@ class ScriptHost:
             if payload not in (None, *SECTIONS):
                 raise FailedError(f"the section of `toolCalls` must be {listed(SECTIONS)}")
             return session.history.tool_calls(payload, session.reporter.masker)
+        if kind == "teardown":
+            # Only the loaded tool can tell that it has one.
+            session.cleanups.trailhead = self._trailhead
+            return None
         if kind == "schema":
             return check_schema(*payload)
         if kind == "attach":

@@ -65,7 +65,6 @@ def _tool(name: str, described: dict[str, Json], module: Module, owner: str, typ
     spec = (declaration.spec if declaration else None) or {}
     settings = spec | described
     doc = declaration.doc if declaration else ""
-    trailhead = spec.get("trailhead")
     return Tool(
         name=name,
         description=str(settings.get("description") or doc),
@@ -77,8 +76,6 @@ def _tool(name: str, described: dict[str, Json], module: Module, owner: str, typ
             name,
             fault=_fault(declaration, described) if declaration else None,
             subprocess=settings.get("runtime") == "subprocess",
-            has_teardown="teardown" in spec
-            or (isinstance(trailhead, dict) and "teardown" in trailhead),
         ),
         platforms=frozenset(p.lower() for p in _names(settings.get("supportedPlatforms"))),
         drivers=_names(settings.get("supportedDrivers")),

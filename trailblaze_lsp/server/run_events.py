@@ -13,6 +13,7 @@ from trailblaze_lsp.executor.messages import (
     Status,
     StepReport,
     StepStarted,
+    Timing,
 )
 from trailblaze_lsp.server import to_lsp
 from trailblaze_lsp.server.progress import Progress
@@ -38,6 +39,8 @@ class RunEvents:
         self._server = server
         self._job = job
         self._step: int | None = None
+        # The step and the calls that have started and not ended, outermost first.
+        self._open: list[StepStarted | CallStarted] = []
         self._has_ended = False
 
     def start(self, device: str | None) -> None:
@@ -46,18 +49,20 @@ class RunEvents:
 
     def show(self, event: Event) -> None:
         log_event(self._server, event)
-        if self._has_ended:
-            return
-        if isinstance(event, CallStarted):
-            self.progress.report(event.tool)
-        if isinstance(event, StepStarted):
-            self._step = event.number
-        self._notify({"step": self._step} | self._describe(event))
-        if isinstance(event, StepReport):
-            self._step = None
+        if not self._has_ended:
+            self._tell(event)
 
     def end(self, report: Report) -> Json:
-        """Gives the command's result."""
+        """Gives the command's result. What a lost worker left running ends as the run does."""
+        for started in self._open[::-1]:
+            status, span = report.status, started.span
+            self._tell(
+                StepReport(started.number, status, Timing(), started.span)
+                if isinstance(started, StepStarted)
+                else CallReport(
+                    started.tool, status, report.message, Timing(), started.depth, span=span
+                )
+            )
         result = {
             "id": self._job.id,
             "status": report.status,
@@ -75,6 +80,19 @@ class RunEvents:
             self._mark(Finding(report.span, *_MARKS[report.status], printable(report.message)))
         self._notify({"kind": "runEnded"} | result)
         return result
+
+    def _tell(self, event: Event) -> None:
+        if isinstance(event, StepStarted | CallStarted):
+            self._open.append(event)
+        elif isinstance(event, StepReport | CallReport):
+            self._open.pop()
+        if isinstance(event, CallStarted):
+            self.progress.report(event.tool)
+        if isinstance(event, StepStarted):
+            self._step = event.number
+        self._notify({"step": self._step} | self._describe(event))
+        if isinstance(event, StepReport):
+            self._step = None
 
     def _describe(self, event: Event) -> dict[str, Json]:
         if isinstance(event, Logged):

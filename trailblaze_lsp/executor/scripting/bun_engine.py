@@ -107,12 +107,17 @@ class BunEngine:
 
     def _read(self) -> None:
         assert self._process.stdout
+        printed = ""
         for line in self._process.stdout:
-            printed, mark, message = line.decode(errors="replace").partition(self._mark)
-            if printed := printed.rstrip("\r\n"):
-                self._put(("log", printed))
-            if mark:
-                self._put(_decode(message))
+            text, mark, message = line.decode(errors="replace").partition(self._mark)
+            printed += text
+            decoded = _decode(message) if mark else None
+            # Half a line may end in half a secret.
+            if printed and (decoded is None or decoded[0] == "end"):
+                self._put(("log", printed.rstrip("\r\n")))
+                printed = ""
+            if decoded:
+                self._put(decoded)
         self._put(_ENDED)
 
     def _put(self, message: tuple[str, Json]) -> None:

@@ -7,8 +7,11 @@ from typing import NamedTuple
 from trailblaze_lsp.executor.outcome import DispatchError
 from trailblaze_lsp.executor.scripting.transpile import TranspileError, transpile
 from trailblaze_lsp.model.script import NAMESPACE, SDK
+from trailblaze_lsp.syntax.typescript import FUNCTIONS, TsNode
 from trailblaze_lsp.workspace.files import UnreadableError
 from trailblaze_lsp.workspace.sources import Sources
+
+_ONLY_A_SUBPROCESS = "which needs `runtime: subprocess`"
 
 
 class NeedsBunError(Exception):
@@ -45,6 +48,8 @@ def _json_module(text: str) -> tuple[str, list[str]]:
 
 
 def _module(path: str, name: str, sources: Sources) -> tuple[str, list[str]]:
+    if _awaits_at_top_level(sources.script(path).source.root):
+        raise DispatchError(f"{name} has a top-level `await`, {_ONLY_A_SUBPROCESS}")
     try:
         body, specifiers, imports, exports, stars = transpile(sources.script(path).source)
     except TranspileError as problem:
@@ -69,6 +74,13 @@ def _module(path: str, name: str, sources: Sources) -> tuple[str, list[str]]:
     return code, list(resolved.values())
 
 
+def _awaits_at_top_level(root: TsNode) -> bool:
+    nodes = [] if root.has_error else [root]
+    for node in nodes:
+        nodes += () if node.type in FUNCTIONS else node.named_children
+    return any(node.type == "await_expression" for node in nodes)
+
+
 def _exports(path: str, name: str, sources: Sources, seen: set[str]) -> bool:
     """False only when it is certain. Types count, since they may be imported like values."""
     if name in (NAMESPACE, "default") or not path.endswith((".ts", ".js", ".mjs")):
@@ -88,9 +100,7 @@ def _resolve(path: str, name: str, specifier: str, sources: Sources) -> str:
     if specifier == SDK or specifier.startswith(SDK + "/"):
         return SDK
     if specifier.startswith("node:"):
-        raise DispatchError(
-            f"{name} imports {specifier}, which only a tool with `runtime: subprocess` can"
-        )
+        raise DispatchError(f"{name} imports {specifier}, {_ONLY_A_SUBPROCESS}")
     if not specifier.startswith("."):
         raise NeedsBunError(f"{name} imports the package {specifier}")
     if found := sources.resolve_import(path, specifier):

@@ -37,7 +37,7 @@
     const writes = new Map();
     try {
       const { typed, raw, client } = createContext(facts, writes, request);
-      const value = await tool({ input, typed, raw, client, outcome, request });
+      const value = await tool({ input, typed, raw, client, outcome, request, isTrailhead: facts.isTrailhead });
       const text = typeof value === "string" || value === undefined || value === null ? value : stringify(value);
       if (text === undefined && value !== undefined) throw new TypeError("the tool's result is not JSON");
       return { done: text ?? null, structured: typeof value === "object", writes: [...writes] };

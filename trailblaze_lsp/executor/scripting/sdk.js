@@ -28,11 +28,12 @@
     isServing = true;
   }
 
-  function runTyped({ spec, handler, teardown }, { input, typed, outcome, request }) {
+  function runTyped({ spec, handler, teardown }, { input, typed, outcome, request, isTrailhead }) {
     if (outcome) return teardown?.(input, typed, { outcome });
     if (spec.requiresHost === true && typed.host.os === null) {
       throw new Error("this tool has `requiresHost`, so no device has it");
     }
+    if (isTrailhead && teardown) request("teardown");
     if (!host.isSubprocess || !spec.inputSchema) return handler(input, typed);
     return request("schema", [spec.inputSchema, input]).then((checked) => handler(checked, typed));
   }

@@ -300,6 +300,9 @@ class _Transpiler:
             )
             at = next(calls_super, body.start_byte + 1)
             self._edit(at, at, "".join(f";this.{name}={name};" for name in names))
+            # They come before the other fields.
+            top = (constructor.parent or constructor).start_byte + 1
+            self._edit(top, top, "".join(f"{name};" for name in names))
 
     def _replace(self, node: TsNode, text: str = "") -> None:
         self._edit(node.start_byte, node.end_byte, text)
