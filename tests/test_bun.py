@@ -1,12 +1,14 @@
 """Tools that run in real bun."""
 
 import json
+import os
 import shutil
+from pathlib import Path
 
 import pytest
 
 from tests.support.fixture import SHOP, tool, trail
-from tests.support.processes import eventually, is_gone
+from tests.support.processes import cli, eventually, is_gone
 
 pytestmark = pytest.mark.usefixtures("bun")
 
@@ -65,6 +67,7 @@ def test_a_subprocess_may_call_itself_but_not_without_end(run):
     assert in_bun(run, body, "- go: {n: 3}", **declared).said == ["3"]
     assert "at most 16 deep" in run(trail("- go: {n: 30}")).report.message
     assert "must be a number" in run(trail("- go: {n: x}")).report.message
+    assert "wrong type" in run(trail('- go: {n: "${n}"}'), memory={"n": "1"}).report.message
     assert "needs the argument `n`" in run(trail("- go: {}")).report.message
 
 
@@ -82,6 +85,22 @@ def test_an_input_schema_is_enforced(run, rule, given, status, said):
     spec = f'{{ runtime: "subprocess", inputSchema: {schema} }}'
     ran = in_bun(run, "return input;", f"- go: {given}", spec=spec)
     assert (ran.status, said in ran.said[0]) == (status, True), ran.said
+
+
+@pytest.mark.parametrize(
+    ("field", "status"),
+    [
+        ("string | number", "unsupported"),
+        ("1 | 2", "unsupported"),
+        ("I[]", "unsupported"),
+        ("boolean | undefined", "passed"),
+        ("'a' | 'b'", "passed"),
+        ("string | { b: number }", "passed"),
+    ],
+)
+def test_some_input_types_keep_a_subprocess_from_starting(run, field, status):
+    ran = in_bun(run, "", types="<I>", before=f"interface I {{ a?: {field} }}")
+    assert ran.status == status, ran.report.message
 
 
 REGISTERED = """
@@ -168,3 +187,13 @@ def test_a_secret_written_in_pieces_stays_hidden(run):
     go = tool("go", body, spec=SUBPROCESS, types="<I>", before=before)
     ran = run(SHOP, SAY, go, trail('- go: {pin: "${pin}"}'), secrets={"pin": "hunter22"})
     assert ran.logged == ["{{pin}}", "{{pin}}"]
+
+
+def test_trailblazes_own_subprocess_tool_runs_unmodified(files, upstream):
+    (source,) = upstream.glob("examples/android-sample-app/**/sampleapp_writeArtifact.yaml")
+    files.add(SHOP)
+    for name in (source.name, "sampleapp_writeArtifact.js"):
+        files.write(f"trailmaps/shop/tools/{name}", source.with_name(name).read_text("utf-8"))
+    arguments = "sampleapp_writeArtifact", "--target", "shop", "--args", '{"contents": "hi"}'
+    done = cli("tool", *arguments, cwd=files.root, env=os.environ | {"TMPDIR": str(files.root)})
+    assert Path(done.stdout.strip().removeprefix("Wrote 2 bytes to ")).read_text() == "hi"

@@ -338,12 +338,13 @@ def test_host_functions_are_python_and_cannot_take_a_reserved_name(run):
         scripts: {host_functions: {double: "host.py:double", os: "host.py:double", lost: "host.py:lost"}}
         --- host.py
         def double(args):
+            print("doubling")
             return {"n": args["n"] * 2}
     """
     body = "return [await ctx.host.double({ n: 2 }), typeof ctx.host.os, await ctx.host.double({}).catch((e) => e.message)];"
     ran = run_body(run, body, sources)
     assert json.loads(ran.said[0]) == [{"n": 4}, "string", "ctx.host.double failed: KeyError: 'n'"]
-    assert "`os` is skipped" in ran.logged[0]
+    assert ("`os` is skipped" in ran.logged[0], ran.logged[1]) == (True, "doubling")
     assert run_body(run, "await ctx.host.lost({}).catch(() => {});").status == "unsupported"
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.fake_adb import FakeAdb
 from tests.support.fake_trailblaze import FakeTrailblaze
 from tests.support.fixture import SHOP, tool, trail
 from tests.support.processes import eventually, read_pids, sleeper
@@ -70,6 +71,11 @@ def test_a_partial_run_leaves_them_until_its_session_ends(run, worker):
     events = []
     assert worker.run(EndSession(), events.append).session is None
     assert undone(events) == ["c", "a", "b", "teardown passed undefined"]
+
+
+def test_a_trailhead_that_is_run_again_is_torn_down_first(run):
+    assert undone(run(SHOP, NOTE, START, steps("", head="start: {}"), step=0).events) == []
+    assert undone(run(step=0, is_last=True).events).count("teardown passed undefined") == 2
 
 
 def test_they_run_after_a_cancelled_run_too(run, files):
@@ -272,3 +278,18 @@ def test_delegated_steps_go_in_one_run_and_an_unrecorded_one_still_stops_the_tra
         3,
         2,
     )
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the fake adb is a shell script")
+@pytest.mark.parametrize(("field", "has_screenshot"), [("pin", True), ("name", False)])
+def test_a_phone_that_shows_a_secret_has_no_screenshot(
+    run, files, monkeypatch, field, has_screenshot
+):
+    adb = FakeAdb(files.root / "adb")
+    monkeypatch.setenv("PATH", str(adb.folder / "bin"), prepend=os.pathsep)
+    monkeypatch.setenv("TMPDIR", str(files.root))
+    selector = f"{{androidAccessibility: {{hintTextRegex: Your {field}}}}}"
+    calls = f'- inputText: {{text: "${{pin}}", selector: {selector}}}\n- nope: {{}}'
+    with closing(Worker()) as worker:
+        ran = run(SHOP, trail(calls, "android"), secrets={"pin": "dummy77"}, using=worker)
+    assert (ran.status, bool(ran.report.screenshot)) == ("failed", has_screenshot)

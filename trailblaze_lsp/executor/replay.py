@@ -96,7 +96,8 @@ class Replay:
             request.path,
             scope,
             stop,
-            fresh=request.first is None,
+            # A trailhead starts over, so the last one is torn down first.
+            fresh=not request.first,
             seed=trail.config.get("memory") or {},
         )
         session.memory.bind_args(trail.config.get("args") or {}, request.args)

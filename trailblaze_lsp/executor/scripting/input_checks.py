@@ -27,6 +27,10 @@ _CHECKED = (
 
 def check_declared(tool: Tool, arguments: dict[str, Json]) -> None:
     """Types and required keys, by the tool's declaration."""
+    if reason := _obstacle(tool.input, ()):
+        raise UnsupportedError(
+            f"Trailblaze would not start `{tool.name}` as a subprocess: its input has {reason}"
+        )
     _check(arguments, tool.input, _DECLARED_FAULTS)
 
 
@@ -41,11 +45,40 @@ def check_schema(schema: Json, arguments: dict[str, Json]) -> dict[str, Json]:
 
 def _check(arguments: dict[str, Json], shape: Shape, faults: tuple[Fault, ...]) -> None:
     node, decoder = from_json(arguments), Decoder(Reader.SCRIPT)
-    decoder.decode(node, shape, item_owner(node, "the tool"), "argument")
-    if messages := [
-        mismatch.message for mismatch in decoder.mismatches if mismatch.fault in faults
-    ]:
+    decoded = decoder.decode(node, shape, item_owner(node, "the tool"), "argument")
+    messages = [mismatch.message for mismatch in decoder.mismatches if mismatch.fault in faults]
+    # The decoder converts text, but by now Trailblaze has done all the converting that it does.
+    messages += [
+        f"`{name}` has the wrong type"
+        for name in decoded
+        if _differs(decoded[name], arguments[name])
+    ]
+    if messages:
         raise FailedError(f"invalid arguments: {'; '.join(messages)}")
+
+
+def _differs(decoded: Json, given: Json) -> bool:
+    if isinstance(decoded, dict):
+        return any(_differs(value, given[name]) for name, value in decoded.items())
+    if isinstance(decoded, list):
+        return any(map(_differs, decoded, given))
+    return isinstance(decoded, str) != isinstance(given, str)
+
+
+def _obstacle(shape: Shape, above: tuple[Shape, ...]) -> str | None:
+    """What Trailblaze cannot turn into a zod schema."""
+    if shape in above:
+        return "a recursive type"
+    variants = shape.variants()
+    members = [member for variant in variants for member in variant.enum or ()]
+    kinds = {kind for variant in variants for kind in variant.types}
+    if len(kinds) > 1 and not kinds & {"object", "array"}:
+        return "a union of different primitive types"
+    if len(members) > 1 and kinds != {"boolean"} and not all(isinstance(m, str) for m in members):
+        return "a choice of values that are not text"
+    inner = [known.shape for known in shape.all_properties().values()]
+    inner += [variant.items for variant in variants if variant.items]
+    return next(filter(None, (_obstacle(part, (*above, shape)) for part in inner)), None)
 
 
 def _with_defaults(value: Json, shape: Shape) -> Json:
