@@ -211,6 +211,14 @@ async def test_the_next_run_works_after_a_worker_is_killed_or_stuck(files):
         assert send.ended("step", "status") == ["unsupported"] * 2 + ["passed"]
 
 
+async def test_a_command_that_reads_input_and_floods_output_leaves_the_protocol_alone(files):
+    flood = python("import sys; sys.stdin.read(); print('x' * 50_000_000)")
+    async with start_plugin(files, trail(f"- exec: {{argv: {flood}}}")) as (send, uri):
+        result = await send("runStep", uri=uri, step=1)
+        assert (result["status"], "bytes of output" in result["message"]) == ("unsupported", True)
+        assert len(repr(send.events)) < 10_000 and await send.editor.lenses(uri)
+
+
 async def test_an_untrusted_workspace_is_checked_and_never_run(files):
     marker = files.root / "marker"
     mark = python(f"open({str(marker)!r}, 'w')")

@@ -13,7 +13,14 @@ from tests.support.fixture import SHOP, tool, trail
 from tests.support.processes import eventually, read_pids, sleeper
 from trailblaze_lsp.executor.arithmetic import evaluate
 from trailblaze_lsp.executor.client import Worker
-from trailblaze_lsp.executor.messages import CallReport, EndSession, StepReport, TeardownStarted
+from trailblaze_lsp.executor.messages import (
+    CallReport,
+    CallStarted,
+    EndSession,
+    StepReport,
+    TeardownStarted,
+    TrailRequest,
+)
 
 NOTE = tool("note", "return input.it;", types="<I>", before="interface I { it: string }")
 START = """
@@ -76,6 +83,21 @@ def test_a_partial_run_leaves_them_until_its_session_ends(run, worker):
 def test_a_trailhead_that_is_run_again_is_torn_down_first(run):
     assert undone(run(SHOP, NOTE, START, steps("", head="start: {}"), step=0).events) == []
     assert undone(run(step=0, is_last=True).events).count("teardown passed undefined") == 2
+
+
+def test_they_run_after_a_wait_in_the_browser_is_cancelled(files, browser):
+    calls = "web_navigate: {url: page.html}, web_waitForUrl: {pattern: never}"
+    files.add(SHOP, NOTE, START, "--- page.html\n", steps(calls, head="start: {}"))
+    request, events = TrailRequest(path=str(files.path("a.trail.yaml")), cwd=str(files.root)), []
+
+    def on_event(event):
+        events.append(event)
+        if isinstance(event, CallStarted) and event.tool == "web_waitForUrl":
+            threading.Timer(0.3, worker.stop).start()
+
+    with closing(Worker()) as worker:
+        assert worker.run(request, on_event).status == "cancelled"
+    assert undone(events) == ["c", "a", "b", "teardown cancelled undefined"]
 
 
 def test_they_run_after_a_cancelled_run_too(run, files):

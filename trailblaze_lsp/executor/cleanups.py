@@ -1,6 +1,6 @@
 """What is to run when a trail ends: registered cleanups, then the trailhead's teardown."""
 
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 from trailblaze_lsp.catalog.resolver import Catalog
 from trailblaze_lsp.executor.outcome import FailedError, Success
@@ -9,9 +9,12 @@ from trailblaze_lsp.syntax.nodes import Json
 REGISTER_CLEANUP = "trailblaze_registerCleanup"
 
 
-class Pending(NamedTuple):
+@dataclass(frozen=True)
+class Pending:
     tool: str
     arguments: dict[str, Json]
+    # A later run in the session may be of another trailmap's tool.
+    catalog: Catalog = field(compare=False)
 
 
 class Cleanups:
@@ -28,8 +31,8 @@ class Cleanups:
     def register(self, arguments: dict[str, Json], catalog: Catalog) -> Success:
         """Adds all of a list of calls, or none of it."""
         given = arguments.get("calls") or [arguments]
-        calls = [Pending(call.get("tool", ""), call.get("args") or {}) for call in given]
-        for name, _ in calls:
+        calls = [Pending(call.get("tool", ""), call.get("args") or {}, catalog) for call in given]
+        for name in (call.tool for call in calls):
             is_known = catalog.resolve(name) or catalog.gap or name in catalog.trailmap.typed_names
             if not is_known:
                 raise FailedError(f"cannot add the cleanup: {catalog.explain_missing(name)}")

@@ -26,7 +26,7 @@ from trailblaze_lsp.workspace.project import Project
 
 
 class Executor:
-    """`stop`, `abandon`, `alarm` and `has_cleanups` are for other threads."""
+    """Only `run` and `close` must be called on one thread."""
 
     def __init__(self, reporter: Reporter, scratch: str) -> None:
         """`scratch` names a folder for temporary files, which the caller removes."""
@@ -45,7 +45,11 @@ class Executor:
     @property
     def has_cleanups(self) -> bool:
         session = self._sessions.current
-        return bool(session and (session.cleanups or self._sessions.is_winding_down))
+        return bool(session and session.cleanups) or self.is_cleaning_up
+
+    @property
+    def is_cleaning_up(self) -> bool:
+        return self._sessions.is_winding_down
 
     def run(self, request: Request | EndSession) -> Report:
         self._stop, self._replay, self._verdict = Stop(), None, None

@@ -104,8 +104,11 @@ class Replay:
         hide_recorded(plan.recorded_calls(trail.steps, device), catalog, self._reporter.masker)
         handover = Handover(session)
         is_handed_over = handover.is_due(calls)
-        if is_handed_over and device.platform == "web" and not only:
-            # The CLI has a browser of its own.
+        if is_handed_over and device.platform == "web":
+            if only:
+                raise UnsupportedError("the Trailblaze CLI has its own browser; run the whole step")
+            # The CLI starts from the top in its own browser, which leaves our page behind.
+            session.close_driver()
             earlier, chosen = [], earlier + chosen
         lacking = _lacking_memory(session, earlier, calls)
         for advice in lacking.values():

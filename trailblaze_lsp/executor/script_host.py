@@ -44,7 +44,7 @@ class ScriptHost:
                 raise DispatchError(f"`{tool.name}` has `runtime: subprocess`, which no device has")
             check_declared(tool, arguments)
         if is_trailhead:
-            self._trailhead = Pending(tool.name, arguments)
+            self._trailhead = Pending(tool.name, arguments, self._scope.catalog)
         context = {
             "isTrailhead": is_trailhead,
             "device": self._device | self._attached("device"),

@@ -83,7 +83,7 @@ class Session:
                 if scope.device.platform == "web"
                 else "the device has gone, so the next call looks for it again"
             )
-            self._close_driver()
+            self.close_driver()
         for key, value in (scope.request.memory | scope.request.secrets).items():
             self.memory.set(key, value, secret=key in scope.request.secrets)
 
@@ -126,9 +126,15 @@ class Session:
         if self.stop.is_set():
             raise StoppedError("the run was cancelled")
 
+    def close_driver(self) -> None:
+        if self.driver:
+            self.clock.follow(float)
+            self.driver.close()
+            self.driver = None
+
     def close(self) -> None:
         self.scripts.close()
-        self._close_driver()
+        self.close_driver()
 
     def _configure(self) -> None:
         self._commands = commands_for(self.scope.values, self.scope.root)
@@ -136,12 +142,6 @@ class Session:
         self.host_functions = HostFunctions(
             self.scope.settings.host_functions, self.scope.root, self.reporter.log
         )
-
-    def _close_driver(self) -> None:
-        if self.driver:
-            self.clock.follow(float)
-            self.driver.close()
-            self.driver = None
 
 
 @dataclass(frozen=True, kw_only=True)

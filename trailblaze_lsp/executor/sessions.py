@@ -1,8 +1,9 @@
 """A worker's one session: when it is kept, and how it ends."""
 
 from contextlib import suppress
+from dataclasses import replace
 
-from trailblaze_lsp.executor.cleanups import Cleanups
+from trailblaze_lsp.executor.cleanups import Cleanups, Pending
 from trailblaze_lsp.executor.dispatcher import Dispatcher
 from trailblaze_lsp.executor.history import TEARDOWN
 from trailblaze_lsp.executor.messages import TeardownStarted
@@ -40,15 +41,14 @@ class Sessions:
         # They run after a cancelled run too.
         session.stop, session.history.section = Stop(), TEARDOWN
         session.reporter.emit(TeardownStarted())
-        dispatcher = Dispatcher(session)
         self.is_winding_down = True
         try:
             for call in cleanups.take():
                 with suppress(RunError):
-                    dispatcher.by_name(*call)
-            if cleanups.trailhead:
+                    _dispatcher_for(call, session).by_name(call.tool, call.arguments)
+            if head := cleanups.trailhead:
                 with suppress(RunError):
-                    dispatcher.teardown(cleanups.trailhead, cleanups.outcome)
+                    _dispatcher_for(head, session).teardown(head, cleanups.outcome)
         finally:
             session.cleanups, self.is_winding_down = Cleanups(), False
 
@@ -59,3 +59,8 @@ class Sessions:
             session, self.current = self.current, None
             if session:
                 session.close()
+
+
+def _dispatcher_for(call: Pending, session: Session) -> Dispatcher:
+    session.scope = replace(session.scope, catalog=call.catalog)
+    return Dispatcher(session)

@@ -31,6 +31,9 @@ def run_tool(request: ToolRequest, project: Project, sessions: Sessions, stop: S
     catalog = _catalog(request, project, snapshot)
     tool = _tool(request, catalog, snapshot)
     joined = sessions.current if request.session else None
+    if joined and request.session == request.path and not _fits(tool, joined.scope.device):
+        # Another tool of the same script, for another platform.
+        joined = None
     if joined and not request.device:
         device, folder = joined.scope.device, joined.scope.folder
     else:
@@ -93,3 +96,7 @@ def _device(wanted: str | None, tool: Tool, catalog: Catalog) -> Device:
     fitting = [p for p, driver in drivers.DEFAULT_DRIVERS.items() if driver in possible]
     fallback = "web" if "web" in fitting or not fitting else fitting[0]
     return device_for(plan.classifier_of(wanted or fallback, set()), DeclaredDevices(), wanted)
+
+
+def _fits(tool: Tool, device: Device) -> bool:
+    return device.driver is not None and drivers.fits(tool, device.driver)

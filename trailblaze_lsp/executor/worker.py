@@ -19,7 +19,8 @@ from trailblaze_lsp.executor.stdio import claim_stdio
 # QuickJS overruns a smaller stack before it notices deep recursion.
 _STACK_BYTES = 64 << 20
 # With the grace that processes get, everything is gone within five seconds.
-_CLOSE_SECONDS = 2.5
+_NOTICE_SECONDS = 0.3
+_CLOSE_SECONDS = 2.0
 _WATCH_SECONDS = 0.1
 
 
@@ -55,6 +56,11 @@ class _Worker:
         self._executor.stop()
         self._answers.put(None)
         self._requests.put(None)
+        if self._executor.has_cleanups and self._busy.is_set():
+            runner.join(_NOTICE_SECONDS)
+            if runner.is_alive() and not self._executor.is_cleaning_up:
+                # A call that waits for a browser or a program returns once that has ended.
+                end_tree(os.getpid(), spare_root=True)
         if self._executor.has_cleanups or not self._busy.is_set():
             runner.join(_CLOSE_SECONDS)
         if self._executor.has_cleanups:
