@@ -4,7 +4,7 @@ INSTALLED := .venv/installed
 
 PROGRAMS := tests/programs/node_modules/.installed
 
-.PHONY: setup programs demo test lint bench
+.PHONY: setup programs demo test lint bench generate
 
 setup: $(INSTALLED)
 
@@ -36,3 +36,7 @@ lint: setup
 
 bench: setup
 	"$(BIN)/python" -m benchmarks.latency
+	"$(BIN)/python" -m benchmarks.executor
+
+generate: setup
+	"$(BIN)/python" -m scripts.generate

@@ -15,9 +15,13 @@ FLAGS = {"deprecated": "deprecated", "removedAfterJuly": "removed", "replacement
 
 def derive(source: dict[str, Any]) -> str:
     """One entry a line, so that an update reads well as a diff."""
+    dialects = {d["schema"].rpartition("/")[2] for d in source["selectorDialects"]}
     sections = {
         "tools": {t["name"]: _tool(t) for t in source["tools"] if t["registered"]},
-        "definitions": {name: _schema(schema) for name, schema in source["$defs"].items()},
+        "definitions": {
+            name: _schema(schema) | ({"x-role": "dialect"} if name in dialects else {})
+            for name, schema in source["$defs"].items()
+        },
         "toolsets": {
             t["id"]: {
                 "description": t["summary"],

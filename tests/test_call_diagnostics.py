@@ -51,6 +51,9 @@ PING = tool("shop_ping", "")
         ("- sleep: {durationMs: «99999999999999999999»}", "error invalid-argument: an integer"),
         ("- sleep: {durationMs: «5»}", "error invalid-argument: at least 100"),
         ("- sleep: {durationMs: «'${n}'»}", "error invalid-argument: before it fills in tokens"),
+        ("- sleep: {durationMs: «{{PAUSE}}»}", "warning load-token: sets `PAUSE`"),
+        ("- sleep: {durationMs: «'{{PAUSE}}'»}", "warning load-token: an environment variable"),
+        ("- shop_add: «{{ARGUMENTS}}»", "warning load-token"),
         ("- exec: {argv: «ls»}", "error invalid-argument: a list"),
         ("- exec: {argv: [ls, «{a: b}»]}", "error invalid-argument: an item of `argv`"),
         ("- «shop_add»: {}", "warning missing-argument: `name`"),
@@ -70,12 +73,11 @@ def test_a_faulty_call_is_reported_once_at_its_key_or_value(files, calls, expect
     "calls",
     [
         "- shop_ping:",
-        "- {{TOOL}}: {}\n- shop_add: {{ARGUMENTS}}\n- exec: {argv: {{LIST}}}",
+        "- {{TOOL}}: {}\n- exec: {argv: [{{CWD}}]}",
         "- shop_add: {name: 007, count: '5', tags: [true, 1.10]}",
-        "- shop_add: {name: a, count: '${n}', size: '{{args.size}}'}",
+        "- shop_add: {name: a, count: '${n}', size: '{{size}}'}",
         "- web_type: {text: 12, ref: true, clearFirst: 'False', reasoning: null}",
         "- web_navigate: {action: ' back '}",
-        "- sleep: {durationMs: {{PAUSE}}}",
         "- sleep: {durationMs: '0100'}",
         "- exec: {argv: [echo, 1], environment: {A: 1}}",
         "- findSelectorMatches: {selectors: [{below: {containsChild: {web: {nthIndex: 1}}}}]}",
@@ -103,18 +105,30 @@ def test_a_trailhead_is_checked_wherever_it_stands(files):
         ("target: shop", "--- trailblaze.yaml\ntargets: [other]\n", "not listed under `targets`"),
         ("target: shop", SHOP + "trail_validation: {exempt: custom build}\n", "exempt"),
         ("target: shop", SHOP.replace("[trailblaze]", "[internal]"), "`internal` is no trailmap"),
-        (
-            "target: shop",
-            "--- trailmaps/shop/tools/trailblaze-client.d.ts\n"
-            'declare module "@trailblaze/scripting" {\n'
-            "  interface TrailblazeToolMap { custom_tool: { args: {}; result: string } }\n}\n",
-            "generated typings",
-        ),
     ],
 )
 def test_an_unknown_tool_is_only_a_warning_when_it_may_exist(files, config, other, reason):
-    files.add(SHOP, other, trail("- «custom_tool»: {}", config=config))
-    check_findings(files, f"warning unknown-tool: {reason}")
+    files.add(SHOP, other, trail("- custom_tool: {}", config=config))
+    *_, found = Checker(Project()).findings(str(files.path("a.trail.yaml")))
+    assert (found.severity, found.code) == ("warning", "unknown-tool")
+    assert reason in found.message
+
+
+def test_generated_typings_add_tools_but_source_speaks_for_scripted_ones(files):
+    typings = """
+        --- trailmaps/shop/tools/trailblaze-client.d.ts
+        declare module "@trailblaze/scripting" {
+          interface TrailblazeToolMap {
+            custom: { args: { mode: "A" | "B" }; result: string };
+            shop_ping: { args: { stale: string }; result: string };
+            shop_gone: { args: {}; result: string };
+            findMatches: { args: {}; result: string };
+          }
+        }
+        """
+    calls = "- custom: {mode: a}\n- «custom»: {}\n- shop_ping: {}\n- «shop_gone»: {}\n- findMatches: {selector: {index: 0}}"
+    files.add(SHOP, PING, typings, trail(calls))
+    check_findings(files, "warning missing-argument", "warning unknown-tool: generated typings")
 
 
 def test_an_unknown_tool_is_a_warning_while_a_manifest_is_broken(files):
@@ -133,14 +147,6 @@ def test_a_tool_of_a_namesake_in_another_workspace_is_a_warning(files):
 def test_a_lone_trail_is_checked_against_the_framework(files):
     files.add(trail("- «web_clik»: {}\n- «web_type»: {ref: a}", config="target: default"))
     check_findings(files, "error unknown-tool: `web_click`", "error missing-argument")
-
-
-def test_a_configuration_slot_takes_the_tools_of_every_member(files):
-    kiosk = SHOP.replace("shop", "kiosk") + tool("kiosk_pay", "", trailmap="kiosk")
-    config = "target: shop, devices: {pair: {devices: {a: {}, b: {target: kiosk}}}}"
-    check_findings(
-        files.add(SHOP, PING, kiosk, trail("- shop_ping:\n- kiosk_pay:", "pair", config))
-    )
 
 
 def test_configuration_files_are_checked_against_their_formats(files):

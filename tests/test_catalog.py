@@ -3,15 +3,10 @@
 import pytest
 
 from tests.support.checks import catalog_of, check_findings
-from tests.support.fixture import SHOP, tool, trail
+from tests.support.fixture import SHOP, manifest, tool, trail
 from trailblaze_lsp.workspace.project import Project
 
 WEB, ANDROID = "playwright-native", "android-ondevice-accessibility"
-
-
-def manifest(name, rest="", platforms="{web: {}}"):
-    target = f"target: {{display_name: A, platforms: {platforms}}}\n" if platforms else ""
-    return f"--- trailmaps/{name}/trailmap.yaml\nid: {name}\n{target}{rest}\n"
 
 
 def offered(files, trailmap="shop"):
@@ -45,8 +40,8 @@ def test_a_library_with_no_platforms_is_offered_what_runs_everywhere(files):
 def test_exports_are_transitive_and_private_tools_never_leak(files):
     files.add(
         manifest("shop", "dependencies: [login]"),
-        manifest("login", "dependencies: [base, shop]\nexports: [login_in, base_hidden]"),
-        manifest("base", "exports: [base_open, base_phone]", platforms=""),
+        manifest("login", "dependencies: [base]\nexports: [login_in, «base_hidden»]"),
+        manifest("base", "«exports»: [base_open, base_phone]", platforms=""),
         manifest("other", "exports: [other_go]"),
         *(tool(n, "", trailmap=n.split("_")[0]) for n in ("login_in", "login_secret", "other_go")),
         *(tool(name, "", trailmap="base") for name in ("base_open", "base_hidden")),
@@ -57,7 +52,11 @@ def test_exports_are_transitive_and_private_tools_never_leak(files):
     assert {n for n in offered(files) if n.startswith(prefixes)} == {"login_in", "base_open"}
     assert {n for n in toolbox(files) if n.startswith(prefixes)} == {"login_in", "base_open"}
     check_findings(
-        files, "error unknown-tool: `login` keeps it private", "error unknown-tool: add `other`"
+        files,
+        "error not-own-tool",
+        "warning library-export",
+        "error unknown-tool: `login` keeps it private",
+        "error unknown-tool: add `other`",
     )
 
 
@@ -123,7 +122,7 @@ def test_class_tools_add_to_the_framework_and_override_it(files):
         """,
         trail("- seed: {any: 1}\n- web_click: {x: 1}\n- inline: {}\n- referenced: {}\n- «old»: {}"),
     )
-    check_findings(files, "error unknown-key", "error unknown-tool: no longer loads")
+    check_findings(files, "error retired-tool-body", "error unknown-tool: no longer loads")
     assert "com.example.Click" in catalog_of(files).resolve("web_click").description
     assert offered(files)["seed"] is False
     assert "inline" in toolbox(files) - toolbox(files, ANDROID)
@@ -159,6 +158,7 @@ def test_a_target_is_named_by_its_target_id_in_any_case(files):
 
 def test_the_nearest_workspace_wins_whatever_its_layout(files):
     inner = (SHOP + tool("shop_inner", "")).replace("--- ", "--- app/trailblaze-config/")
+    files.write("app/trailblaze-config/trailblaze.yaml", "")
     calls = "- {}shop_outer{}:\n- {}shop_inner{}:"
     files.add(SHOP, tool("shop_outer", ""), inner, trail(calls.format("", "", "«", "»")))
     files.add(trail(calls.format("«", "»", "", "")).replace("a.trail", "app/flows/a.trail"))
@@ -167,6 +167,7 @@ def test_the_nearest_workspace_wins_whatever_its_layout(files):
 
 def test_the_environment_can_name_the_config_folder(files, monkeypatch):
     files.add((SHOP + tool("shop_a", "")).replace("--- ", "--- elsewhere/"), trail("- shop_a:"))
+    files.write("elsewhere/trailblaze.yaml", "")
     monkeypatch.setenv("TRAILBLAZE_CONFIG_DIR", str(files.root / "elsewhere"))
     check_findings(files)
 

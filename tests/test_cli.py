@@ -24,7 +24,11 @@ def test_check_prints_text_and_json_and_fails_on_errors(files):
     assert done.returncode == 1
     assert done.stdout.splitlines() == [
         f"a.trail.yaml:6:11: error[unknown-tool] {message}",
+        "   6 |         - web_clik: {}",
+        "     |           ^^^^^^^^",
         "Checked 3 files: 1 error.",
+        "Not checked:",
+        "  1 call: the tool is not known",
     ]
     where = {"path": "a.trail.yaml", "line": 6, "column": 11, "endLine": 6, "endColumn": 19}
     what = {"severity": "error", "code": "unknown-tool", "message": message}

@@ -104,7 +104,7 @@ def test_missing_keys_are_reported_on_the_name(files, written):
         ("compose", "", "Compose"),
         ("ios-revyl-cloud", "", "Revyl"),
         ("android", "android: {driver: REVYL_ANDROID}", "Revyl"),
-        ("android-phone", "android: revyl_android", "Revyl"),
+        ("android-phone", "android: {driver: revyl_android}", "Revyl"),
         ("all", "desktop: null", "Compose"),
         ("pair", "pair: {devices: {a: {driver: COMPOSE}}}", "Compose"),
     ],
@@ -122,12 +122,16 @@ def test_it_is_an_error_where_only_compose_or_revyl_can_run(files, slot, devices
         ("kiosk", ""),
         ("desktop-and-phone", "desktop-and-phone: {devices: {a: {classifier: web}}}"),
         ("all", "desktop: null, web: null"),
-        ("android", "android: REVYL_ANDROID, android-tablet: null"),
+        ("android", "android: {driver: REVYL_ANDROID}, android-tablet: null"),
     ],
 )
 def test_it_is_fine_where_another_driver_may_run(files, slot, devices):
     config = f"target: shop, devices: {{{devices}}}"
-    check_findings(files.add(SHOP, trail(f"- runIf: {EMPTY}", slot, config)))
+    check_findings(
+        files.add(
+            SHOP, trail("- runIf: {condition: {selector: {index: 0}}, then: []}", slot, config)
+        )
+    )
 
 
 def test_a_tool_for_compose_alone_cannot_call_it(files):

@@ -111,7 +111,7 @@ async def test_each_root_has_its_own_catalogs(files):
             assert [label for label in labels if label.startswith("only_")] == [f"only_{root}"]
 
 
-async def test_saving_checks_again_and_closing_clears(files):
+async def test_saving_checks_again_and_closing_goes_back_to_the_disk(files):
     files.add(SHOP, trail("- nope: {}"))
     async with start_editor(files.root) as editor:
         uri = editor.open(files.path("a.trail.yaml"))
@@ -120,8 +120,10 @@ async def test_saving_checks_again_and_closing_clears(files):
         saved = types.DidSaveTextDocumentParams(text_document=types.TextDocumentIdentifier(uri=uri))
         editor.client.text_document_did_save(saved)
         await editor.diagnostics(uri, "unknown-tool")
-        editor.close(uri)
+        editor.replace(uri, "nope", "dumpMemory")
         await editor.diagnostics(uri)
+        editor.close(uri)
+        await editor.diagnostics(uri, "unknown-tool")
 
 
 async def test_other_files_get_nothing_and_pathless_trails_only_structure(files):

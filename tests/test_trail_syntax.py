@@ -8,7 +8,8 @@ import pytest
 from tests.support.checks import check_findings
 from tests.support.fixture import SHOP, trail
 from trailblaze_lsp.model.trail import read_trail, read_whole
-from trailblaze_lsp.rules.checker import Checker, structure_findings
+from trailblaze_lsp.rules.checker import Checker
+from trailblaze_lsp.rules.trails import structure_findings
 from trailblaze_lsp.syntax.nodes import to_json
 from trailblaze_lsp.syntax.yaml_parser import parse_yaml
 from trailblaze_lsp.text.findings import Code
@@ -28,11 +29,11 @@ EXAMPLES = sorted((Path(__file__).parent.parent / "examples").rglob("*.trail.yam
         ("trail:\n  - step: a\n«\trecordable: true»\n  - step: b\n\tx: 1\n", "yaml-syntax: tabs"),
         ("trail:\n  - step:«\xa0a»\n    recordable: true\n", "yaml-syntax: no-break space"),
         ("«```yaml»\ntrail:\n  - step: a\n", "yaml-syntax: code fence"),
-        ("trail:\n  - step: «{{args.x}}/y»\n", "yaml-syntax: quotes"),
+        ("config: {args: {x: string}}\ntrail:\n  - step: «{{args.x}}/y»\n", "yaml-syntax: quotes"),
         ("trail:\n  - step: a\n«\t»\n", "yaml-syntax: tabs"),
         ("trail:\n  - «!tag step»: a\n", "yaml-syntax: tag"),
         ("trail:\n  - step: é«\x07»\n", "yaml-syntax: U+0007"),
-        ("trail:\n  - step: «{{args.x}}»\n", "yaml-syntax: quotes"),
+        ("config: {args: {x: string}}\ntrail:\n  - step: «{{args.x}}»\n", "yaml-syntax: quotes"),
         ("trail:\n  - step: a\n«---»\nconfig: {}\n", "yaml-syntax: one YAML document"),
         ("trail:\n  - step: a\n    «step»: b\n", "duplicate-key: twice"),
         ("trail:\n  - «&a» {step: a}\n  - *a\n  - <<: *a\n", "yaml-alias: anchors"),
@@ -75,13 +76,13 @@ def test_what_trailblaze_refuses_is_one_error(files, text, expected):
         "config: {title: Only a config}\n",
         "---\ntrail:\n- step: a\n- verify: b\n...\n",
         "{trail: [{step: a, recordable: 'TRUE', maxRetries: 0x1F}]}",
-        "trail:\n  - step: {{GREETING}}\n    maxRetries: {{ RETRIES }}\n",
+        "trail:\n  - step: Say {{GREETING}}\n  - step: {{ CWD }}/a\n",
         'trail:\n  - step: "a\n  - b"\n  - step: c\n',
         "trail:\n  - step: a\u2028b\x85c\n",
         "trail:\n  - step: |\n      \ttab first\n",
         "trail:\n  - <<: {step: a}\n    maxRetries: 1\n",
         "trailhead: {step: a, recording: {web: {}}}\ntrail:\n  - step: a\n",
-        "config: {devices: {android: null, ios: IOS_HOST, web: {driver: PLAYWRIGHT_NATIVE}}}\n",
+        "config: {devices: {android: null, ios: {}, web: {driver: PLAYWRIGHT_NATIVE}}}\n",
     ],
 )
 def test_what_trailblaze_accepts_has_no_findings(files, text):

@@ -2,12 +2,18 @@
 
 import json
 import re
+import shutil
 
 import pytest
 
+from benchmarks import mutations
 from scripts import derive_framework_data
+from tests.support.checks import apply_change, problems
 from tests.support.editor import start_editor
 from tests.support.processes import cli
+from trailblaze_lsp.ide.rename import rename
+from trailblaze_lsp.ide.uses import use_at
+from trailblaze_lsp.rules.checker import Checker
 from trailblaze_lsp.workspace.project import Project
 
 WEB, PHONE = {"web_click", "web_evaluate", "rememberValue"}, {"inputText", "tapOnElementBySelector"}
@@ -66,18 +72,53 @@ def test_every_tool_is_indexed_with_its_parameters(upstream, example):
         assert found.description, name
 
 
-def test_check_finds_no_error_in_upstreams_trails(upstream):
+def test_check_finds_only_true_faults_in_upstreams_files(upstream):
     printed = json.loads(
         cli("check", "trails", "examples", "--format", "json", cwd=upstream).stdout
     )
-    assert printed["files"] > 150
-    assert [found for found in printed["diagnostics"] if found["severity"] == "error"] == []
+    assert printed["files"] > 500
+    found = [
+        (d["severity"], d["code"], d["path"].rpartition("/")[2]) for d in printed["diagnostics"]
+    ]
+    assert [each[1:] for each in found if each[0] == "error"] == [
+        ("retired-tool-body", "goose_launchDesktop.trailhead.yaml"),
+        # The iOS sample lists a trailmap that is nowhere, which Trailblaze's loader refuses.
+        ("unknown-target", "trailblaze.yaml"),
+    ]
+    assert [each[2] for each in found if each[1] == "unknown-key"] == [
+        "contacts_ios_search_active.waypoint.yaml"
+    ] * 2
 
 
 def test_newer_files_lack_only_their_scripted_tools(shared):
     printed = json.loads(cli("check", "--format", "json", cwd=shared / "upstream/newer").stdout)
-    found = {(each["severity"], each["code"]) for each in printed["diagnostics"]}
-    assert found == {("hint", "deprecated"), ("warning", "unknown-tool")}
+    faults = [each for each in printed["diagnostics"] if each["code"] != "deprecated"]
+    assert {each["code"] for each in faults} == {"not-own-tool", "unknown-tool"}
+    assert all("tool `sampleapp_" in each["message"] for each in faults)
+
+
+def test_a_slip_is_reported_on_its_own_line(upstream):
+    project = Project()
+    checker, mutants = Checker(project), list(mutations.mutants(upstream, seed=7, each=200))
+    assert sum(mutations.is_reported(m, project, checker) for m in mutants) >= 0.99 * len(mutants)
+
+
+def test_a_rename_reaches_every_use_in_its_workspace(upstream, tmp_path):
+    old, new = "wikipedia_web_searchAndOpenFirstResult", "wikipedia_web_find"
+    root = shutil.copytree(upstream / "examples/wikipedia", tmp_path / "wikipedia")
+    before, (script,) = problems(root), root.rglob(f"{old}.ts")
+    project, offset = Project(), script.read_text("utf-8").index(f"const {old}") + 8
+    apply_change(
+        rename(project, str(script), use_at(project, str(script), offset), new, moves_files=True)
+    )
+    left = [
+        p.name
+        for p in root.rglob("*")
+        if p.is_file() and (old in p.name or old.encode() in p.read_bytes())
+    ]
+    # Trailblaze writes these itself.
+    assert set(left) <= {"trailblaze-client.d.ts", "trailblaze-tool-descriptors.json"}
+    assert problems(root) == before
 
 
 def test_the_framework_data_is_current(shared):

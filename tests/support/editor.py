@@ -23,7 +23,7 @@ class Editor:
         converter.register_structure_hook(
             types.Command | types.CodeAction,
             lambda sent, _: converter.structure(
-                sent, types.Command if isinstance(sent["command"], str) else types.CodeAction
+                sent, types.Command if isinstance(sent.get("command"), str) else types.CodeAction
             ),
         )
 
@@ -83,6 +83,21 @@ class Editor:
         )
         return await self.client.text_document_code_action_async(params)
 
+    async def ask(self, method, uri, at=None, **more):
+        """Any request about a file, at the start of a text in it. The answer is plain JSON."""
+        params = {"textDocument": {"uri": uri}, **more}
+        if at:
+            params["position"] = self.client.protocol._converter.unstructure(
+                self.range_of(uri, at).start
+            )
+        return await self.send(method, params)
+
+    async def send(self, method, params):
+        protocol = self.client.protocol
+        params = protocol._converter.structure(params, types.METHOD_TO_TYPES[method][2])
+        answer = await asyncio.wait_for(protocol.send_request_async(method, params), 10)
+        return protocol._converter.unstructure(answer)
+
     async def lenses(self, uri):
         return await self.client.text_document_code_lens_async(
             types.CodeLensParams(text_document=_id(uri))
@@ -95,15 +110,16 @@ class Editor:
         )
 
     async def run_step(self, uri, at, **options):
-        action, *_ = await self.actions(uri, at)
-        assert action.title == "Run this step…"
+        (action,) = [a for a in await self.actions(uri, at) if a.title == "Run this step…"]
         return await self.execute(action.command, **options)
 
 
 @asynccontextmanager
-async def start_editor(*roots, capabilities=None, command=COMMAND):
+async def start_editor(*roots, capabilities=None, command=COMMAND, settings=None):
     client = await ClientServerConfig(server_command=command).start()
     editor = Editor(client)
+    for section, values in (settings or {}).items():
+        client.set_configuration(values, section=section)
     result = await client.initialize_session(
         types.InitializeParams(
             capabilities=capabilities or client_capabilities("visual-studio-code"),
@@ -111,7 +127,7 @@ async def start_editor(*roots, capabilities=None, command=COMMAND):
         )
     )
     editor.capabilities = result.capabilities
-    editor.encoding = result.capabilities.position_encoding
+    editor.encoding = result.capabilities.position_encoding or "utf-16"
     try:
         yield editor
     finally:

@@ -58,6 +58,12 @@ class Fixture:
         return path
 
 
+def manifest(name, rest="", platforms="{web: {}}"):
+    """A target, or with no `platforms` a library."""
+    target = f"target: {{display_name: A, platforms: {platforms}}}\n" if platforms else ""
+    return f"--- trailmaps/{name}/trailmap.yaml\nid: {name}\n{target}{rest}\n"
+
+
 def trail(calls, slot="web", config="target: shop"):
     """A trail of one step with those calls."""
     recorded = indent(dedent(calls).strip("\n"), " " * 8)

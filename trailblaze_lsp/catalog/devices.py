@@ -11,7 +11,13 @@ from trailblaze_lsp.model.steps import ALL_DEVICES
 from trailblaze_lsp.model.trail import PlacedStep, Trail
 from trailblaze_lsp.syntax.nodes import Json
 
-_IMPLIED_PLATFORMS = {
+# The classifiers that a stock Trailblaze reports. A project may add its own.
+STOCK = (
+    *("android", "android-phone", "android-tablet", "android-revyl-cloud"),
+    *("ios", "ios-iphone", "ios-ipad", "ios-revyl-cloud"),
+    *("web", "web-browser", "desktop", "desktop-compose", ALL_DEVICES),
+)
+IMPLIED_PLATFORMS = {
     "phone": "android",
     "tablet": "android",
     "iphone": "ios",
@@ -25,10 +31,12 @@ _ONLY_KIND = {"web": "web-browser", "desktop": "desktop-compose"}
 _WHEN_ANY_WILL_DO = "web"
 
 
-class Configuration(NamedTuple):
-    """Several devices bound together: the targets and drivers of all its members."""
+class Member(NamedTuple):
+    """One device of a configuration."""
 
-    targets: tuple[str, ...]
+    name: str
+    classifier: str
+    target: str | None
     drivers: Drivers
 
 
@@ -37,7 +45,7 @@ class DeclaredDevices(NamedTuple):
 
     # Classifier and pinned driver.
     pins: tuple[tuple[str, str | None], ...] = ()
-    configurations: tuple[tuple[str, Configuration], ...] = ()
+    configurations: tuple[tuple[str, tuple[Member, ...]], ...] = ()
 
 
 def declared_devices(config: dict[str, Json]) -> DeclaredDevices:
@@ -45,7 +53,7 @@ def declared_devices(config: dict[str, Json]) -> DeclaredDevices:
     for key, entry in (config.get("devices") or {}).items():
         settings = entry if isinstance(entry, dict) else {"driver": entry}
         if members := settings.get("devices"):
-            configurations.append((key, _configuration([m or {} for m in members.values()])))
+            configurations.append((key, tuple(_member(n, m or {}) for n, m in members.items())))
         else:
             pins.append((key, _pin(settings)))
     return DeclaredDevices(tuple(pins), tuple(configurations))
@@ -55,26 +63,21 @@ def _pin(settings: dict[str, Json]) -> str | None:
     return DRIVER_BY_NAME.get((settings.get("driver") or "").upper())
 
 
-def _configuration(members: list[dict[str, Json]]) -> Configuration:
-    possible = (
-        drivers_of(
-            member.get("classifier") or ALL_DEVICES, DeclaredDevices(((ALL_DEVICES, _pin(member)),))
-        )
-        for member in members
-    )
-    targets = tuple(member["target"] for member in members if member.get("target"))
-    return Configuration(targets, frozenset().union(*possible))
+def _member(name: str, settings: dict[str, Json]) -> Member:
+    classifier = settings.get("classifier") or ALL_DEVICES
+    possible = drivers_of(classifier, DeclaredDevices(((ALL_DEVICES, _pin(settings)),)))
+    return Member(name, classifier, settings.get("target"), possible)
 
 
 def platform_of(classifier: str) -> str | None:
     first = classifier.partition("-")[0]
-    return first if first in DEFAULT_DRIVERS else _IMPLIED_PLATFORMS.get(classifier)
+    return first if first in DEFAULT_DRIVERS else IMPLIED_PLATFORMS.get(classifier)
 
 
 @lru_cache(maxsize=256)
 def lineage(classifier: str) -> tuple[str, ...]:
     """The slot keys that such a device tries, in order."""
-    if platform := _IMPLIED_PLATFORMS.get(classifier):
+    if platform := IMPLIED_PLATFORMS.get(classifier):
         classifier = f"{platform}-{classifier}"
     segments = _ONLY_KIND.get(classifier, classifier).split("-")
     prefixes = ["-".join(segments[:count]) for count in range(len(segments), 0, -1)]
@@ -98,8 +101,8 @@ def drivers_of(classifier: str, declared: DeclaredDevices) -> Drivers:
 @lru_cache(maxsize=256)
 def drivers_of_slot(slot: str, siblings: tuple[str, ...], declared: DeclaredDevices) -> Drivers:
     """The drivers that may replay one slot of a step that has the slots `siblings`."""
-    if configuration := dict(declared.configurations).get(slot):
-        return configuration.drivers
+    if members := dict(declared.configurations).get(slot):
+        return frozenset().union(*(member.drivers for member in members))
     users = [device for device, _ in declared.pins if closest_key(device, siblings) == slot]
     return frozenset().union(*(drivers_of(device, declared) for device in users or [slot]))
 

@@ -8,6 +8,8 @@ from trailblaze_lsp.model.tool import Tool
 Drivers = frozenset[str]
 
 ALL_DRIVERS: Drivers = frozenset(PLATFORM_OF_DRIVER)
+# What a configuration file may call a platform or a driver.
+KEYS = tuple(dict.fromkeys((*DRIVER_ALIASES, *PLATFORM_OF_DRIVER)))
 # These load no scripted tool, and `runIf` is one.
 SCRIPTLESS: Drivers = frozenset(("compose", "revyl-android", "revyl-ios"))
 DEFAULT_DRIVERS = {

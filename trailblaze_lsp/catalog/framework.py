@@ -11,6 +11,10 @@ from trailblaze_lsp.syntax.nodes import Json
 
 DEFAULT_TARGET = "default"
 HOST_VALUES = {"os": ("macos", "windows", "linux"), "arch": ("arm64", "x64")}
+_SDK_TYPES = {
+    "TrailblazeNodeSelector": "NodeSelector",
+    "TrailblazeElementSelector": "LegacySelector",
+}
 
 with open(os.path.join(os.path.dirname(__file__), "framework.json"), "rb") as _file:
     _DATA = json.load(_file)
@@ -44,7 +48,7 @@ def selector_shape() -> Shape:
 
 def sdk_type(name: str) -> Shape:
     """A type that scripts import from the SDK."""
-    return selector_shape() if name == "TrailblazeNodeSelector" else ANY
+    return _SCHEMAS.named(_SDK_TYPES[name]) if name in _SDK_TYPES else ANY
 
 
 def _tool(name: str, entry: Json) -> Tool:

@@ -10,6 +10,7 @@ from trailblaze_lsp.syntax.nodes import Json
 
 
 class Section(NamedTuple):
+    key: str
     drivers: Drivers
     tool_sets: list[str]
     tools: list[str]
@@ -23,8 +24,8 @@ def sections(manifest: Manifest, library: Library) -> list[Section]:
     resolved = []
     for key, own in manifest.platforms.items():
         layers = [own, *(provider.defaults.get(key, {}) for provider in providers)]
-        named, *lists = (_first(layers, name) for name in Section._fields)
-        resolved.append(Section(drivers.expand(tuple(named or [key])), *lists))
+        named, *lists = (_first(layers, name) for name in Section._fields[1:])
+        resolved.append(Section(key, drivers.expand(tuple(named or [key])), *lists))
     return resolved
 
 

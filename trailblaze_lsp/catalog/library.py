@@ -44,7 +44,7 @@ class Trailmap:
     # Parsing TypeScript is the cost of indexing, so it waits until a catalog needs it. Given names,
     # this skips the files that cannot declare one of them.
     read_scripts: Callable[[tuple[str, ...] | None], Contents] = lambda _names: Contents({})
-    read_typed_names: Callable[[], frozenset[str]] = frozenset
+    read_typings: Callable[[], dict[str, Tool]] = dict
     # The tools that YAML descriptors name. Only these can be members of a toolset.
     described: frozenset[str] = frozenset()
     # Why Trailblaze would refuse the trailmap, whose manifest may also say more than we read.
@@ -75,9 +75,9 @@ class Trailmap:
         return Contents({name: tools[name] for name in names if name in tools}, gap)
 
     @cached_property
-    def typed_names(self) -> frozenset[str]:
+    def typed(self) -> dict[str, Tool]:
         """The tools in the typings that Trailblaze generated, which knows its own build."""
-        return self.read_typed_names()
+        return self.read_typings()
 
     def tools_in(self, path: str) -> list[Tool]:
         return self._by_path.get(path, [])
@@ -122,6 +122,15 @@ class Library:
             else:
                 missing.append(current)
         return [self.trailmaps[name] for name in order[1:] if name in self.trailmaps], missing
+
+    def toolsets_with(self, name: str) -> tuple[Toolset, ...]:
+        return tuple(toolset for toolset in self.toolsets.values() if name in toolset.tools)
+
+    @cached_property
+    def dependable(self) -> list[str]:
+        """The ids that `dependencies` may list."""
+        flat = {framework.DEFAULT_TARGET, *(n for n, t in self.trailmaps.items() if t.is_flat)}
+        return [name for name in self.trailmaps if name not in flat]
 
     @cached_property
     def waypoints(self) -> dict[str, Waypoint]:

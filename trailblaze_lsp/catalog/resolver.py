@@ -1,10 +1,12 @@
 """One trailmap's view of the tools: what runs, what completion offers, what the agent sees."""
 
+from dataclasses import replace
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
 from trailblaze_lsp.catalog import drivers, inheritance
+from trailblaze_lsp.catalog.absence import Absence, find_absence
 from trailblaze_lsp.catalog.drivers import ALL_DRIVERS, SCRIPTLESS, Drivers
 from trailblaze_lsp.catalog.framework import PLATFORM_OF_DRIVER
 from trailblaze_lsp.catalog.inheritance import Section
@@ -35,6 +37,7 @@ class Catalog:
         self.trailmap = library.trailmaps[trailmap_id]
         self.sections: list[Section] = inheritance.sections(self.trailmap.manifest, library)
         self.drivers: Drivers = frozenset().union(*(s.drivers for s in self.sections))
+        self._absences: dict[str, Absence | None] = {}
         self._dependencies, self._missing = library.closure(trailmap_id)
 
     def resolve(self, name: str) -> Tool | None:
@@ -63,7 +66,7 @@ class Catalog:
     @cached_property
     def offers(self) -> list[Offer]:
         """What `ctx.tools.` lists."""
-        declared = {name for driver in self.drivers for name in self._declared(driver)}
+        declared = set(self._members)
         if not self.drivers:
             # With no platform to go by, only what holds on all of them.
             declared = set.intersection(*(self._declared(driver) for driver in ALL_DRIVERS))
@@ -93,22 +96,62 @@ class Catalog:
     def sections_of(self, driver: str) -> list[Section]:
         return [section for section in self.sections if driver in section.drivers]
 
+    def declares(self, name: str) -> bool:
+        """Whether a toolset or a platform's `tools` brings the tool, on any of its drivers."""
+        return name in self._members
+
+    def absence(self, name: str) -> Absence | None:
+        """Where the workspace has a tool that `resolve` did not find."""
+        if name not in self._absences:
+            self._absences[name] = find_absence(name, self.library, self._dependencies)
+        return self._absences[name]
+
     def explain_missing(self, name: str) -> str:
         """Why `resolve` found nothing, and what to do next."""
         problem = f"no tool `{name}` in trailmap `{self.id}`"
         if name in self.library.retired:
             return f"{problem}: its `tools:` body no longer loads; rewrite it as a scripted tool"
-        for owner in self._dependencies:
-            if name in owner.contents.tools:
-                return (
-                    f"{problem}: `{owner.manifest.id}` keeps it private; add it to `exports` there"
-                )
-        for owner in self.library.trailmaps.values():
-            if name in owner.manifest.exports and owner not in (self.trailmap, *self._dependencies):
-                return f"{problem}; add `{owner.manifest.id}`, which exports it, to `dependencies`"
-        current = [known for known, tool in self._runnable.items() if not tool.removed]
+        if absence := self.absence(name):
+            return problem + absence.advice
         advice = "define it under tools/, or depend on a trailmap that exports it"
-        return problem + did_you_mean(name, current, advice)
+        return problem + did_you_mean(name, self.current_names, advice)
+
+    @cached_property
+    def current_names(self) -> list[str]:
+        return [name for name, tool in self._runnable.items() if not tool.removed]
+
+    @cached_property
+    def memory_keys(self) -> dict[str, list[str]]:
+        """Each documented key, with whatever declares it."""
+        wanted = {name for section in self.sections for name in section.tool_sets}
+        toolsets = (t for t in self.library.toolsets.values() if t.always_enabled or t.id in wanted)
+        manifests = (trailmap.manifest for trailmap in (self.trailmap, *self._dependencies))
+        owners = {f"the trailmap `{manifest.id}`": manifest.memory_keys for manifest in manifests}
+        owners |= {f"the toolset `{toolset.id}`": toolset.memory_keys for toolset in toolsets}
+        return {
+            key: [owner for owner in owners if key in owners[owner]]
+            for keys in owners.values()
+            for key in keys
+        }
+
+    @cached_property
+    def _members(self) -> set[str]:
+        return {name for driver in self.drivers for name in self._declared(driver)}
+
+    def _from_typings(self) -> dict[str, Tool]:
+        """What the build has beyond our data. Source alone speaks for scripted tools."""
+        shared, added = self.library.shared_tools, dict[str, Tool]()
+        prefixes = tuple(f"{name}_" for name, t in self.library.trailmaps.items() if t.path)
+        for name, typed in self.trailmap.typed.items():
+            if name in shared:
+                added |= (
+                    {name: replace(shared[name], removed=False)} if shared[name].removed else {}
+                )
+            elif not (
+                name.startswith(prefixes) or name in self.library.retired or self.absence(name)
+            ):
+                added[name] = replace(typed, from_typings=True)
+        return added
 
     @cached_property
     def _own(self) -> dict[str, Tool]:
@@ -121,14 +164,19 @@ class Catalog:
 
     @cached_property
     def _runnable(self) -> dict[str, Tool]:
-        members = {name for driver in self.drivers for name in self._declared(driver)}
         described = {
             name: tool
             for trailmap in self.library.trailmaps.values()
-            for name in trailmap.described & members
+            for name in trailmap.described & self._members
             if (tool := trailmap.contents.tools.get(name))
         }
-        return self.library.shared_tools | described | self._exported | self._own
+        return (
+            self.library.shared_tools
+            | self._from_typings()
+            | described
+            | self._exported
+            | self._own
+        )
 
     def _declared(self, driver: str) -> set[str]:
         """The names in the toolsets and platform `tools` that apply on a driver."""
@@ -136,7 +184,7 @@ class Catalog:
         wanted = {name for section in sections for name in section.tool_sets}
         names = {name for section in sections for name in section.tools}
         for toolset in self.library.toolsets.values():
-            if (toolset.always_enabled or toolset.id in wanted) and _applies(toolset, driver):
+            if (toolset.always_enabled or toolset.id in wanted) and applies(toolset, driver):
                 names.update(toolset.tools)
         return names
 
@@ -147,5 +195,5 @@ class Catalog:
         return not tool.bundled or everywhere <= tool.platforms
 
 
-def _applies(toolset: Toolset, driver: str) -> bool:
+def applies(toolset: Toolset, driver: str) -> bool:
     return not toolset.driver_keys or driver in drivers.expand(toolset.driver_keys)

@@ -1,70 +1,76 @@
 """`trailblaze-lsp check`."""
 
-import json
+import gc
 import os
 import sys
 from argparse import Namespace
 from collections import Counter
+from contextlib import closing
 
 from trailblaze_lsp.cli import exits
-from trailblaze_lsp.cli.paths import files_at, shown
+from trailblaze_lsp.cli.check_output import Outcome, Row, print_outcome
+from trailblaze_lsp.cli.paths import files_at
 from trailblaze_lsp.rules.checker import Checker
-from trailblaze_lsp.syntax.nodes import Json
-from trailblaze_lsp.text.findings import Code, Finding, Severity
+from trailblaze_lsp.text.findings import Code, Severity
 from trailblaze_lsp.text.lines import LineIndex
-from trailblaze_lsp.text.wording import counted
 from trailblaze_lsp.workspace.project import Project
 
 
 def main(options: Namespace) -> int:
-    project = Project()
-    paths = _collect(options.paths or ["."], project)
-    checker, rows = Checker(project), list[dict[str, Json]]()
+    project, arguments = Project(), options.paths or ["."]
+    for argument in arguments:
+        if not _files(argument, project) and os.path.isfile(argument):
+            message = f"skipped {argument}, which is no trail or trailmap file"
+            print(f"trailblaze-lsp: {message}", file=sys.stderr)
+    code = _check(project, Checker(project), arguments, options)
+    return _watch(project, arguments, options) if options.watch else code
+
+
+def _check(project: Project, checker: Checker, arguments: list[str], options: Namespace) -> int:
+    paths = list({path: None for argument in arguments for path in _files(argument, project)})
+    fixed = 0
+    if options.fix:
+        from trailblaze_lsp.cli.check_fix import fix_files
+
+        fixed = fix_files(project, checker, paths)
+    for _ in checker.survey(paths):
+        pass
+    outcome = Outcome(project, len(paths), [], Counter(), fixed)
     for path in paths:
-        findings = checker.findings(path)
+        findings, unchecked = checker.report(path)
+        outcome.unchecked.update(unchecked)
         if findings:
             readable = findings[0].code is not Code.UNREADABLE_FILE
             lines = LineIndex(project.files.read(path) if readable else "")
-            rows += [_row(path, finding, lines) for finding in findings]
-        checker.forget(path)
-    counts = Counter(row["severity"] for row in rows)
-    if options.format == "json":
-        print(json.dumps({"files": len(paths), "diagnostics": rows}, indent=2))
-    else:
-        for row in rows:
-            print("{path}:{line}:{column}: {severity}[{code}] {message}".format_map(row))
-        totals = [counted(counts[s], s) for s in Severity if counts[s]] or ["no findings"]
-        print(f"Checked {counted(len(paths), 'file')}: {', '.join(totals)}.")
-    failing = counts[Severity.ERROR] or (options.strict and counts[Severity.WARNING])
-    return exits.FAILED if failing else exits.PASSED
+            outcome.rows.extend(Row(path, finding, lines) for finding in findings)
+    print_outcome(outcome, options.format)
+    failing = {Severity.ERROR, Severity.WARNING} if options.strict else {Severity.ERROR}
+    return (
+        exits.FAILED if any(r.finding.severity in failing for r in outcome.rows) else exits.PASSED
+    )
 
 
-def _collect(arguments: list[str], project: Project) -> list[str]:
-    paths: dict[str, None] = {}
-    for argument in arguments:
-        ours = [
-            p
-            for p in files_at(argument, project.trees)
-            if p.endswith((".yaml", ".ts", ".js")) and project.locate(p).kind
-        ]
-        if not ours and os.path.isfile(argument):
-            print(
-                f"trailblaze-lsp: skipped {argument}, which is no trail or trailmap file",
-                file=sys.stderr,
-            )
-        paths |= dict.fromkeys(ours)
-    return list(paths)
+def _files(argument: str, project: Project) -> list[str]:
+    return [path for path in files_at(argument, project.trees) if project.locate(path).kind]
 
 
-def _row(path: str, finding: Finding, lines: LineIndex) -> dict[str, Json]:
-    (line, column), (end_line, end_column) = map(lines.position, finding.span)
-    return {
-        "path": shown(path),
-        "line": line + 1,
-        "column": column + 1,
-        "endLine": end_line + 1,
-        "endColumn": end_column + 1,
-        "severity": finding.severity,
-        "code": finding.code,
-        "message": finding.message,
-    }
+def _watch(project: Project, arguments: list[str], options: Namespace) -> int:
+    """It ends only by being interrupted."""
+    from queue import SimpleQueue
+
+    from trailblaze_lsp.workspace.watcher import Scans, Watcher
+
+    gc.enable()
+    changes = SimpleQueue[Scans]()
+    with closing(Watcher(changes.put)) as watcher:
+        while True:
+            print("Watching for changes; press Ctrl+C to stop.", file=sys.stderr, flush=True)
+            sys.stdout.flush()
+            revision = project.revision
+            while revision == project.revision:
+                watcher.watch(project.config_dirs(), set(project.trees.roots))
+                project.refresh(changes.get())
+            if options.format == "text":
+                print("\033[2J\033[H" if sys.stdout.isatty() else "\n", end="")
+            there = [argument for argument in arguments if os.path.exists(argument)]
+            _check(project, Checker(project), there, options)

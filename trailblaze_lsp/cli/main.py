@@ -57,7 +57,9 @@ def _parser() -> argparse.ArgumentParser:
 
     check = command("check", "report what an editor would show for these files and folders")
     check.add_argument("paths", nargs="*", metavar="PATH", help="default: the working directory")
-    check.add_argument("--format", choices=("text", "json"), default="text")
+    check.add_argument("--format", choices=("text", "json", "github", "sarif"), default="text")
+    check.add_argument("--fix", action="store_true", help="first apply the safe fixes")
+    check.add_argument("--watch", action="store_true", help="check again after every change")
     check.add_argument("--strict", action="store_true", help="fail on warnings too")
 
     toolbox = command("toolbox", "list the tools that Trailblaze's agent sees")
@@ -68,6 +70,11 @@ def _parser() -> argparse.ArgumentParser:
     toolbox.add_argument("--target", metavar="ID", help="default: the workspace's default target")
     toolbox.add_argument(
         "--search", metavar="TEXT", help="only tools whose name or description has this"
+    )
+
+    typings = command("typings", "write each trailmap's TypeScript declarations")
+    typings.add_argument(
+        "path", nargs="?", default=".", metavar="PATH", help="default: the working directory"
     )
 
     add_run_options(

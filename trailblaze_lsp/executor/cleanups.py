@@ -33,7 +33,7 @@ class Cleanups:
         given = arguments.get("calls") or [arguments]
         calls = [Pending(call.get("tool", ""), call.get("args") or {}, catalog) for call in given]
         for name in (call.tool for call in calls):
-            is_known = catalog.resolve(name) or catalog.gap or name in catalog.trailmap.typed_names
+            is_known = catalog.resolve(name) or catalog.gap or name in catalog.trailmap.typed
             if not is_known:
                 raise FailedError(f"cannot add the cleanup: {catalog.explain_missing(name)}")
         self._calls[:0] = calls

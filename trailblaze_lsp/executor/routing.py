@@ -24,7 +24,7 @@ def resolve(name: str, catalog: Catalog, device: Device) -> Tool:
     tool = catalog.resolve(name)
     if tool is None:
         message = catalog.explain_missing(name)
-        if name in catalog.trailmap.typed_names:
+        if name in catalog.trailmap.typed:
             raise UnsupportedError(
                 f"`{name}` is in the generated typings, but we have no source for it"
             )
@@ -56,7 +56,7 @@ def needs_trailblaze(
     for name in reachable((call.name for call in calls), catalog, sources).names:
         tool = catalog.resolve(name)
         if tool is None:
-            if name in catalog.trailmap.typed_names:
+            if name in catalog.trailmap.typed:
                 return name
         elif drivers.fits(tool, device.driver) and not (
             name in _NEED_A_MODEL or _runs_here(tool, device)

@@ -1,16 +1,16 @@
 """Completion inside the object literal that a tool is called with."""
 
 from itertools import count
-from typing import NamedTuple
 
 from trailblaze_lsp.catalog import framework
 from trailblaze_lsp.catalog.resolver import Catalog
 from trailblaze_lsp.ide import signatures
+from trailblaze_lsp.ide.expected import Expected
 from trailblaze_lsp.ide.items import Item, ItemKind
 from trailblaze_lsp.ide.signatures import as_key, as_literal
 from trailblaze_lsp.ide.tool_items import Form, tool_items
-from trailblaze_lsp.model import type_algebra
 from trailblaze_lsp.model.calls import MAX_NESTING, RUN_IF
+from trailblaze_lsp.model.formats.parts import CALL
 from trailblaze_lsp.model.script_context import called_tool
 from trailblaze_lsp.model.shape import TOOL_CALL, Shape
 from trailblaze_lsp.syntax.nodes import Json
@@ -28,12 +28,6 @@ _PASSES_THROUGH = frozenset(
 )
 
 
-class _Place(NamedTuple):
-    shape: Shape
-    # How many `runIf`s enclose it.
-    depth: int = 0
-
-
 def argument_items(node: TsNode, catalog: Catalog) -> tuple[Item, ...]:
     """`node` is the word or the string under the cursor."""
     parent, quoted = node.parent, node.type == "string"
@@ -43,12 +37,12 @@ def argument_items(node: TsNode, catalog: Catalog) -> tuple[Item, ...]:
         return _keys(parent, node, catalog, Form.ENTRY)
     if parent.type == "pair" and field(parent, "key") == node and parent.parent:
         return _keys(parent.parent, parent, catalog, Form.QUOTED if quoted else Form.KEY)
-    place = _place_of(node, catalog)
+    place = expected_of(node, catalog)
     if place is None:
         return ()
     if place.shape.role == TOOL_CALL:
         return () if quoted else _tools(place, catalog, Form.ITEM)
-    return value_items(_members(place.shape), quoted)
+    return value_items(members_of(place.shape), quoted)
 
 
 def value_items(values: tuple[Json, ...], quoted: bool) -> tuple[Item, ...]:
@@ -64,7 +58,7 @@ def value_items(values: tuple[Json, ...], quoted: bool) -> tuple[Item, ...]:
 
 
 def _keys(literal: TsNode, entry: TsNode, catalog: Catalog, form: Form) -> tuple[Item, ...]:
-    place = _place_of(literal, catalog)
+    place = expected_of(literal, catalog)
     if place is None:
         return ()
     shape = place.shape
@@ -95,12 +89,12 @@ def _keys(literal: TsNode, entry: TsNode, catalog: Catalog, form: Form) -> tuple
     return tuple(sorted(items, key=lambda item: item.rank))
 
 
-def _tools(place: _Place, catalog: Catalog, form: Form) -> tuple[Item, ...]:
+def _tools(place: Expected, catalog: Catalog, form: Form) -> tuple[Item, ...]:
     items = tool_items(catalog, form)
     return items if place.depth < MAX_NESTING else tuple(i for i in items if i.label != RUN_IF)
 
 
-def _members(shape: Shape) -> tuple[Json, ...]:
+def members_of(shape: Shape) -> tuple[Json, ...]:
     return tuple(
         value
         for variant in shape.variants()
@@ -108,7 +102,7 @@ def _members(shape: Shape) -> tuple[Json, ...]:
     )
 
 
-def _place_of(node: TsNode, catalog: Catalog) -> _Place | None:
+def expected_of(node: TsNode, catalog: Catalog) -> Expected | None:
     """What is expected of an expression, going by the call that it ends up in."""
     path: list[str | None] = []
     while (parent := node.parent) and parent.type != "arguments":
@@ -124,36 +118,14 @@ def _place_of(node: TsNode, catalog: Catalog) -> _Place | None:
         _first_argument(parent.parent, catalog) if parent and parent.parent and is_first else None
     )
     for step in reversed(path):
-        place = place and _descend(place, step, catalog)
+        place = place and place.inside(step)
     return place
 
 
-def _first_argument(call: TsNode, catalog: Catalog) -> _Place | None:
+def _first_argument(call: TsNode, catalog: Catalog) -> Expected | None:
     if name := called_tool(call):
-        return _arguments_of(name, 0, catalog)
+        return Expected(CALL, (catalog,)).inside(name)
     callee = member(field(call, "function"))
     if callee and text_of(callee[0]) == "selectors":
-        dialect = framework.selector_shape().properties.get(callee[1])
-        return _Place(dialect.shape) if dialect else None
+        return Expected(framework.selector_shape(), (catalog,)).inside(callee[1])
     return None
-
-
-def _arguments_of(name: str, depth: int, catalog: Catalog) -> _Place | None:
-    tool = catalog.resolve(name)
-    return _Place(tool.input, depth + (name == RUN_IF)) if tool else None
-
-
-def _descend(place: _Place, key: str | None, catalog: Catalog) -> _Place | None:
-    """Steps into a key, or with None into a list."""
-    if key is not None and place.shape.role == TOOL_CALL:
-        return _arguments_of(key, place.depth, catalog)
-    inner = [
-        variant.items
-        if key is None
-        else known.shape
-        if (known := variant.properties.get(key))
-        else variant.others
-        for variant in place.shape.variants()
-    ]
-    shapes = [shape for shape in inner if shape]
-    return _Place(type_algebra.union(shapes), place.depth) if shapes else None

@@ -8,9 +8,9 @@ from trailblaze_lsp.ide.argument_completion import argument_items, value_items
 from trailblaze_lsp.ide.items import Completions, Item, ItemKind
 from trailblaze_lsp.ide.signatures import as_literal
 from trailblaze_lsp.ide.tool_items import Form, tool_items
-from trailblaze_lsp.model.script_context import Role, role_of
+from trailblaze_lsp.model.script_context import Role, compared_with, role_of
 from trailblaze_lsp.syntax.ts_cursor import MARKER, cursor_at
-from trailblaze_lsp.syntax.typescript import TsNode, field, text_of
+from trailblaze_lsp.syntax.typescript import TsNode, field
 from trailblaze_lsp.text.findings import Span
 
 _HOST_DOCS = {
@@ -28,7 +28,6 @@ _HOST_ITEMS = tuple(
     for name, values in HOST_VALUES.items()
 )
 _HOST_VALUES = {Role.OS: HOST_VALUES["os"], Role.ARCH: HOST_VALUES["arch"]}
-_COMPARISONS = ("===", "!==", "==", "!=")
 _OPENS_ARGUMENTS = re.compile(r"[ \t]*\(")
 
 
@@ -57,19 +56,6 @@ def _items(node: TsNode, catalog: Catalog, has_arguments: bool) -> tuple[Item, .
                 catalog, Form.QUOTED if quoted else Form.MEMBER if has_arguments else Form.CALL
             )
         return _HOST_ITEMS if role is Role.HOST else ()
-    if (compared := _compared_with(node)) and (role := role_of(compared)) in _HOST_VALUES:
+    if (compared := compared_with(node)) and (role := role_of(compared)) in _HOST_VALUES:
         return value_items(_HOST_VALUES[role], quoted)
     return argument_items(node, catalog)
-
-
-def _compared_with(node: TsNode) -> TsNode | None:
-    """The other side of an equality, or the subject of the `switch` that `node` is a case of."""
-    parent = node.parent
-    if parent is None:
-        return None
-    if parent.type == "binary_expression" and text_of(field(parent, "operator")) in _COMPARISONS:
-        return field(parent, "right" if field(parent, "left") == node else "left")
-    if parent.type == "switch_case" and field(parent, "value") == node:
-        switch = parent.parent and parent.parent.parent
-        return field(switch, "value") if switch else None
-    return None

@@ -12,6 +12,7 @@ class ItemKind(Enum):
     EXPORTED_TOOL = auto()
     FIELD = auto()
     VALUE = auto()
+    VARIABLE = auto()
 
 
 class Item(NamedTuple):
@@ -29,6 +30,8 @@ class Item(NamedTuple):
     deprecated: bool = False
     # True when it also replaces the `.` before the span, as `["odd-name"]` must.
     replaces_dot: bool = False
+    # What the editor matches the replaced text against, if not the label.
+    filter_text: str = ""
 
 
 class Completions(NamedTuple):

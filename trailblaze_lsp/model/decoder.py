@@ -80,6 +80,8 @@ class Decoder:
     def __init__(self, reader: Reader, deferred: re.Pattern[str] | None = None) -> None:
         self.mismatches: list[Mismatch] = []
         self.mentions: list[Mention] = []
+        # The shape of the map around the one that is being entered.
+        self._outer = ANY
         self._reader = reader
         self._deferred = deferred
 
@@ -142,6 +144,9 @@ class Decoder:
     def _mapping(self, node: Mapping, shape: Shape, owner: Scalar, noun: str) -> Json:
         values: dict[str, Json] = {}
         meant: set[str] = set()
+        outer = self._outer
+        if shape.role:
+            self.mentions.append(Mention(shape.role, owner))
         for name, (key, child) in node.entries.items():
             known = shape.properties.get(name)
             child_shape = known.shape if known else shape.others
@@ -150,11 +155,13 @@ class Decoder:
                     self._retired(key, shape, owner)
                     continue
                 if child_shape is None or _is_misspelt_field(key, child, node, shape):
+                    self._outer = outer
                     meant.add(self._unknown(key, node, shape, owner, noun))
                     continue
                 if shape.key_role:
                     self.mentions.append(Mention(shape.key_role, key))
             assert child_shape is not None
+            self._outer = shape
             value = self.decode(child, child_shape, key)
             if value is not MISFIT:
                 values[name] = value
@@ -176,10 +183,13 @@ class Decoder:
     def _unknown(self, key: Scalar, node: Mapping, shape: Shape, owner: Scalar, noun: str) -> str:
         """Reports the key, and returns the one that was probably meant."""
         unused = [name for name in shape.properties if name not in node.entries]
-        match = closest(key.text, unused)
+        is_too_deep = key.text in self._outer.properties and owner.text in self._outer.properties
+        match = None if is_too_deep else closest(key.text, unused)
         message = f"{_name(owner)} has no {noun} `{key.text}`"
         if match:
             message += f"; did you mean `{match}`?"
+        elif is_too_deep:
+            message += f"; it belongs beside {_name(owner)}, one level out"
         elif home := _home_of(key.text, shape):
             message += f"; it belongs under {listed(home)}"
         elif shape.properties:

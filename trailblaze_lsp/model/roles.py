@@ -7,7 +7,7 @@ from trailblaze_lsp.syntax.nodes import Scalar
 
 
 class Names(StrEnum):
-    """The first six are spelt as in the framework data."""
+    """The first seven are spelt as in the framework data."""
 
     TOOL = "toolName"
     WAYPOINT = "waypointId"
@@ -15,6 +15,8 @@ class Names(StrEnum):
     MEMBER = "deviceName"
     REGEX = "regex"
     SNAPSHOT_REF = "snapshotRef"
+    # The key of a selector's block, such as `web`.
+    DIALECT = "dialect"
 
     OWN_TOOL = "ownTool"
     TARGET = "target"

@@ -18,6 +18,7 @@ from trailblaze_lsp.syntax.typescript import (
     text_of,
     unwrap,
 )
+from trailblaze_lsp.text.findings import Span
 
 SDK = "@trailblaze/scripting"
 # As an imported name, the whole module.
@@ -46,6 +47,8 @@ class Declaration(NamedTuple):
     # None for one that is not an object literal.
     spec: dict[str, Json] | None
     type_arguments: list[TsNode]
+    call: TsNode
+    spec_node: TsNode | None
 
 
 class Script:
@@ -87,6 +90,22 @@ class Script:
                 position = body.end_byte
         return b"".join([*kept, self.source.data[position:]]), tuple(self.tool_names)
 
+    def span_of(self, name: str) -> Span | None:
+        """Where a top-level constant or function has its name."""
+        for statement in _statements(self.source.root):
+            declaration = field(statement, "declaration") or statement
+            for node in (declaration, *declaration.named_children):
+                if (key := field(node, "name")) and text_of(key) == name:
+                    return self.source.span(key)
+        return None
+
+    def statement_at(self, offset: int) -> Span:
+        """The top-level statement that holds an offset."""
+        spans = map(self.source.span, _statements(self.source.root))
+        return next(
+            (span for span in spans if span.start <= offset < span.end), Span(offset, offset)
+        )
+
     def _read_export(self, statement: TsNode) -> None:
         if declaration := field(statement, "declaration"):
             names = self._read_declaration(declaration, exported_by=statement)
@@ -119,9 +138,12 @@ class Script:
         elif exported_by and is_tool_call(value):
             arguments = children(field(value, "arguments"))
             self._functions += [argument for argument in arguments if argument.type in FUNCTIONS]
-            spec = _spec(self.source.literal(arguments[0])) if len(arguments) > 1 else {}
+            written = arguments[0] if len(arguments) > 1 else None
+            spec = _spec(self.source.literal(written)) if written else {}
             types = children(field(value, "type_arguments"))
-            self.declarations[name] = Declaration(doc_comment(exported_by), spec, types)
+            self.declarations[name] = Declaration(
+                doc_comment(exported_by), spec, types, value, written
+            )
         return name
 
 

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cache
 
-from trailblaze_lsp.model.calls import RUN_IF, Call, named_call
 from trailblaze_lsp.model.context_types import (
     field_type,
     is_context_type,
@@ -17,10 +16,8 @@ from trailblaze_lsp.model.context_types import (
     property_type,
 )
 from trailblaze_lsp.model.script import is_tool_call
-from trailblaze_lsp.syntax.nodes import Kind, Mapping, Scalar
 from trailblaze_lsp.syntax.typescript import (
     FUNCTIONS,
-    Source,
     TsNode,
     ancestors,
     children,
@@ -30,7 +27,6 @@ from trailblaze_lsp.syntax.typescript import (
     text_of,
     unwrap,
 )
-from trailblaze_lsp.text.findings import Finding
 
 
 class Role(Enum):
@@ -52,7 +48,8 @@ _MEMBERS = {
 }
 # With no declaration to go by, these names are taken at their word.
 _USUAL_NAMES = ("ctx", "client")
-_RUN_IF_CALL = re.compile(rb"""\b(runIf)(?:["']\])?!?(?:\?\.)?\s*\(""")
+_COMPARISONS = ("===", "!==", "==", "!=")
+_BLOCKS = ("statement_block", "program", "for_statement", "switch_case", "ERROR")
 _DANGLING_DOT = re.compile(r"\.[ \t]*[\r\n]")
 _MAX_HOPS = 20
 
@@ -80,22 +77,37 @@ def called_tool(call: TsNode) -> str | None:
     callee = field(call, "function") if call.type == "call_expression" else None
     if access := member(callee):
         return access[1] if role_of(access[0]) is Role.TOOLS else None
-    role, path = _origin(text_of(callee), callee, 0) if callee else (None, ())
+    return tool_bound_to(text_of(callee), callee) if callee else None
+
+
+def tool_bound_to(name: str, use: TsNode) -> str | None:
+    """The tool that a local name was destructured from."""
+    role, path = _origin(name, use, 0)
     return path[-1] if path and _follow(role, path[:-1]) is Role.TOOLS else None
 
 
-def literal_run_ifs(source: Source, findings: list[Finding]) -> Iterator[Call]:
-    """Each `ctx.tools.runIf({…})` whose argument is an object literal."""
-    for mention in _RUN_IF_CALL.finditer(source.data):
-        name = source.root.named_descendant_for_byte_range(*mention.span(1))
-        bracket = source.root.descendant_for_byte_range(mention.end() - 1, mention.end())
-        arguments = bracket.parent if bracket and bracket.type == "(" else None
-        call = arguments.parent if arguments else None
-        if not name or not call or call.has_error or called_tool(call) != RUN_IF:
-            continue
-        for value in map(source.literal, children(arguments)[:1]):
-            if isinstance(value, Mapping):
-                yield named_call(Scalar(*source.span(name), RUN_IF, Kind.STRING), value, findings)
+def binding_scope(name: str, use: TsNode) -> TsNode | None:
+    """The nearest scope with a variable, parameter, function or class of that name."""
+    for scope in ancestors(use):
+        declared = (field(field(s, "declaration") or s, "name") for s in scope.named_children)
+        if any(_path_to(name, pattern) is not None for _, pattern, _ in _bindings(scope)) or (
+            scope.type in _BLOCKS and name in map(text_of, declared)
+        ):
+            return scope
+    return None
+
+
+def compared_with(node: TsNode) -> TsNode | None:
+    """The other side of an equality, or the subject of the `switch` that `node` is a case of."""
+    parent = node.parent
+    if parent is None:
+        return None
+    if parent.type == "binary_expression" and text_of(field(parent, "operator")) in _COMPARISONS:
+        return field(parent, "right" if field(parent, "left") == node else "left")
+    if parent.type == "switch_case" and field(parent, "value") == node:
+        switch = parent.parent and parent.parent.parent
+        return field(switch, "value") if switch else None
+    return None
 
 
 def _follow(role: Role | None, path: tuple[str, ...]) -> Role | None:
@@ -130,7 +142,7 @@ def _bindings(scope: TsNode) -> Iterator[tuple[TsNode, TsNode, int | None]]:
     elif scope.type in ("for_in_statement", "catch_clause"):
         if pattern := field(scope, "left") or field(scope, "parameter"):
             yield pattern, pattern, None
-    elif scope.type in ("statement_block", "program", "for_statement", "switch_case", "ERROR"):
+    elif scope.type in _BLOCKS:
         for statement in scope.named_children:
             while statement.type in ("export_statement", "ambient_declaration") and children(
                 statement

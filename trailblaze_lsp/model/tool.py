@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from trailblaze_lsp.model.shape import OPEN_OBJECT, Shape
+from trailblaze_lsp.text.findings import Place
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,7 +17,6 @@ class Implementation:
     # Why Trailblaze would refuse its declaration.
     fault: str | None = None
     subprocess: bool = False
-    has_teardown: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,10 @@ class Tool:
     implementation: Implementation | None = None
     # The workspace's YAML file that names it, and the Kotlin source of its class.
     declared_in: str | None = None
-    kotlin_path: str | None = None
+    class_name: str | None = None
+    class_place: Place | None = None
+    # Known only from the typings that Trailblaze generated, which may be stale.
+    from_typings: bool = False
     # Where it can run; empty means everywhere.
     platforms: frozenset[str] = frozenset()
     drivers: frozenset[str] = frozenset()
@@ -61,6 +64,6 @@ class Tool:
         return self.read_shapes()
 
 
-def open_tool(name: str, description: str, owner: str = "", path: str | None = None) -> Tool:
+def open_tool(name: str, description: str, owner: str = "") -> Tool:
     """A Kotlin tool whose parameters we cannot see."""
-    return Tool(name, description, owner, lambda: (OPEN_OBJECT, None), declared_in=path)
+    return Tool(name, description, owner, lambda: (OPEN_OBJECT, None))

@@ -38,7 +38,7 @@ class Trail:
     # What is wrong outside the steps.
     findings: list[Finding] = field(default_factory=list)
     # Earlier work by the text that it came from, for the next version of the file.
-    chunks: dict[str, tuple[Step, bool]] = field(default_factory=dict)
+    chunks: dict[str, Step] = field(default_factory=dict)
     outline: tuple[str, "Trail"] | None = None
     # These two count from the start of the file once `config_base` is added.
     config_node: Mapping = field(default_factory=lambda: Mapping(0, 0, {}))
@@ -81,8 +81,8 @@ def _read_chunked(text: str, cut: Cut, previous: Trail, tokens: bool) -> Trail |
         if known is None:
             return None
         trail.chunks[chunk] = known
-        trail.steps.append(PlacedStep(number, base, known[0]))
-        broken |= known[1]
+        trail.steps.append(PlacedStep(number, base, known))
+        broken |= not known.parses
         base += len(chunk)
     # A quoted scalar can span a cut, and then the file is better than its pieces.
     return None if broken and is_well_formed(text, tokens=tokens) else trail
@@ -99,18 +99,17 @@ def _read_outline(cut: Cut, tokens: bool) -> Trail | None:
     return _read_parsed(parsed, tokens)
 
 
-def _read_chunk(chunk: str, tokens: bool) -> tuple[Step, bool] | None:
-    """The step, and whether its YAML is broken."""
+def _read_chunk(chunk: str, tokens: bool) -> Step | None:
     parsed = parse_yaml(chunk, tokens=tokens)
     if _needs_whole_file(parsed):
         return None
     if parsed.broken:
         dash = chunk.index("-")
         span = Span(dash, len(chunk.rstrip()))
-        return Step(span, Span(dash, dash + 1), "", {}, parsed.findings), True
+        return Step(span, Span(dash, dash + 1), "", {}, parsed.findings, parses=False)
     if not isinstance(parsed.root, Sequence) or len(parsed.root.items) != 1:
         return None
-    return steps.read_step(parsed.root.items[0], parsed.findings, tokens), False
+    return steps.read_step(parsed.root.items[0], parsed.findings, tokens)
 
 
 def _needs_whole_file(parsed: Parsed) -> bool:

@@ -23,6 +23,9 @@ from trailblaze_lsp.syntax.typescript import (
 MAX_DEPTH = 60
 MAX_STEPS = 20_000
 
+# It takes any value, but Trailblaze's analyzer refuses it.
+FUNCTION = Shape(role="function")
+
 _PREDEFINED = {
     "string": Shape(("string",)),
     "boolean": Shape(("boolean",)),
@@ -80,6 +83,8 @@ class TypeReader:
             return self._reference(text_of(node), [], scope)
         if kind == "object_type":
             return self._members(Shape(("object",)), node, scope)
+        if kind == "function_type":
+            return FUNCTION
         if kind == "template_literal_type":
             return _PREDEFINED["string"]
         if kind == "tuple_type":

@@ -36,10 +36,6 @@ def typed_tools(
     return {name: _tool(name, entry, script, sdk_type) for name, entry in _entries(script.source)}
 
 
-def typed_tool_names(source: Source) -> frozenset[str]:
-    return frozenset(typed_tools(Script(source.text)))
-
-
 def _entries(source: Source) -> Iterator[tuple[str, TsNode]]:
     pending = [source.root]
     for node in pending:

@@ -5,8 +5,7 @@ import logging
 from lsprotocol import types
 
 from trailblaze_lsp.executor.stdio import claim_stdio
-from trailblaze_lsp.ide.completion import complete
-from trailblaze_lsp.server import commands, to_lsp
+from trailblaze_lsp.server import call_hierarchy, commands, editing, reading, typings
 from trailblaze_lsp.server.runs import Runs
 from trailblaze_lsp.server.state import Server
 from trailblaze_lsp.syntax.nodes import Json
@@ -18,7 +17,10 @@ def serve() -> int:
     server = Server()
     runs = Runs(server)
     _follow_files(server, runs)
-    _answer_requests(server, runs)
+    _offer_commands(server, runs)
+    reading.register(server)
+    call_hierarchy.register(server)
+    editing.register(server, runs)
     try:
         server.start_io(*claim_stdio())
     finally:
@@ -32,11 +34,12 @@ def _follow_files(server: Server, runs: Runs) -> None:
     def initialize(params: types.InitializeParams) -> None:
         server.start()
         folders = [folder.uri for folder in params.workspace_folders or ()]
-        server.find_workspaces_in(folders or [params.root_uri or ""])
+        server.change_folders(folders or [params.root_uri or ""], [])
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
     def did_change_workspace_folders(params: types.DidChangeWorkspaceFoldersParams) -> None:
-        server.find_workspaces_in([folder.uri for folder in params.event.added])
+        added, removed = params.event.added, params.event.removed
+        server.change_folders([f.uri for f in added], [f.uri for f in removed])
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def did_open(params: types.DidOpenTextDocumentParams) -> None:
@@ -66,34 +69,17 @@ def _follow_files(server: Server, runs: Runs) -> None:
         server.refresh()
 
 
-def _answer_requests(server: Server, runs: Runs) -> None:
-    @server.feature(
-        types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=[".", '"', "'"])
-    )
-    def completion(params: types.CompletionParams) -> Json:
-        document = server.documents.get(params.text_document.uri)
-        catalog = (
-            server.project.script_catalog(document.path) if document and document.path else None
-        )
-        if document is None or catalog is None:
-            return None
-        offset = document.offset(params.position)
-        found = complete(document.text, offset, catalog)
-        support = to_lsp.item_support(server.client_capabilities)
-        return to_lsp.completion_list(found, offset, document.lines, support) if found else None
-
+def _offer_commands(server: Server, runs: Runs) -> None:
     @server.feature(types.TEXT_DOCUMENT_CODE_LENS, types.CodeLensOptions(resolve_provider=False))
     def code_lens(params: types.CodeLensParams) -> Json:
         return commands.code_lenses(server, params)
 
-    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION)
-    def code_action(params: types.CodeActionParams) -> Json:
-        return commands.code_actions(server, runs, params)
-
     @server.feature(types.WORKSPACE_EXECUTE_COMMAND)
     async def execute_command(params: types.ExecuteCommandParams) -> Json:
+        if params.command == typings.WRITE_TYPINGS:
+            return typings.write(server, params)
         return await commands.execute(server, runs, params)
 
-    for name in commands.NAMES:
+    for name in (*commands.NAMES, typings.WRITE_TYPINGS):
         # Registered only so that pygls advertises them.
         server.protocol.fm.commands[name] = execute_command

@@ -3,11 +3,10 @@
 from urllib.parse import unquote, urlsplit
 
 from lsprotocol import types
-from pygls.uris import to_fs_path
 
+from trailblaze_lsp.server.uris import path_of
 from trailblaze_lsp.text.findings import Finding, Span
 from trailblaze_lsp.text.lines import LineIndex
-from trailblaze_lsp.workspace.files import normalise
 
 
 class Document:
@@ -21,7 +20,6 @@ class Document:
         self.lines = LineIndex(item.text, encoding)
         # How the last run ended, until it is run again or that text is edited.
         self.run_finding: Finding | None = None
-        self.published: list[Finding] | None = None
         self._encoding = encoding
 
     @property
@@ -45,8 +43,3 @@ class Document:
             self.run_finding = (
                 finding.shifted(length - (replaced.end - replaced.start)) if is_before else None
             )
-
-
-def path_of(uri: str) -> str | None:
-    path = to_fs_path(uri) if uri.startswith("file:") else None
-    return normalise(path) if path else None

@@ -9,8 +9,9 @@ from trailblaze_lsp.catalog.framework import HOST_VALUES
 from trailblaze_lsp.executor.memory import as_text
 from trailblaze_lsp.executor.messages import AUTO, DELEGATE_MODES
 from trailblaze_lsp.model.trail import Trail
-from trailblaze_lsp.server.documents import Document, path_of
+from trailblaze_lsp.server.documents import Document
 from trailblaze_lsp.server.state import Server
+from trailblaze_lsp.server.uris import path_of
 from trailblaze_lsp.syntax.nodes import Json
 from trailblaze_lsp.text.findings import Span
 from trailblaze_lsp.text.lines import LineIndex

@@ -13,9 +13,9 @@ from trailblaze_lsp.model.scripted_tools import EVERY_ARGUMENT
 from trailblaze_lsp.model.tool import Tool
 from trailblaze_lsp.model.trail import PlacedStep, Trail
 from trailblaze_lsp.server import to_lsp
-from trailblaze_lsp.server.documents import path_of
 from trailblaze_lsp.server.run_options import File
 from trailblaze_lsp.server.state import Server
+from trailblaze_lsp.server.uris import path_of
 from trailblaze_lsp.syntax.nodes import Json, Mapping, scalars_in
 from trailblaze_lsp.workspace.kinds import FileKind
 

@@ -21,10 +21,10 @@ from trailblaze_lsp.executor.messages import (
     SessionState,
     Status,
 )
-from trailblaze_lsp.server.documents import path_of
 from trailblaze_lsp.server.run_events import RunEvents, log_event, without_links
 from trailblaze_lsp.server.run_jobs import Job
 from trailblaze_lsp.server.state import Server
+from trailblaze_lsp.server.uris import path_of
 from trailblaze_lsp.syntax.nodes import Json
 
 SESSIONS_NOTIFICATION = "trailblaze/sessions"

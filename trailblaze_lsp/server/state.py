@@ -1,24 +1,29 @@
-"""The server's state, and how its diagnostics follow edits and the disk."""
+"""The server's state, and how it follows edits and the disk."""
 
 import asyncio
-import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from trailblaze_lsp import __version__
-from trailblaze_lsp.model.trail import Trail, read_trail
-from trailblaze_lsp.rules.checker import Checker, structure_findings
+from trailblaze_lsp.model.trail import Trail
 from trailblaze_lsp.server import to_lsp
-from trailblaze_lsp.server.documents import Document, path_of
+from trailblaze_lsp.server.diagnostics import Diagnostics
+from trailblaze_lsp.server.documents import Document
 from trailblaze_lsp.server.protocol import Protocol
-from trailblaze_lsp.server.watcher import Watcher
-from trailblaze_lsp.text.findings import Finding
-from trailblaze_lsp.workspace import trees
+from trailblaze_lsp.server.uris import Uris, path_of
+from trailblaze_lsp.syntax.nodes import Json
+from trailblaze_lsp.text.findings import Place
+from trailblaze_lsp.text.lines import LineIndex
+from trailblaze_lsp.workspace.discovery import Workspace
+from trailblaze_lsp.workspace.files import UnreadableError, is_within
 from trailblaze_lsp.workspace.kinds import FileKind
 from trailblaze_lsp.workspace.project import Project
+from trailblaze_lsp.workspace.trees import scan
+from trailblaze_lsp.workspace.watcher import Scans, Watcher
 
 
 class Server(LanguageServer):
@@ -28,10 +33,17 @@ class Server(LanguageServer):
         super().__init__("trailblaze-lsp", __version__, protocol_cls=Protocol)
         self.project = Project()
         self.documents: dict[str, Document] = {}
-        self._checker = Checker(self.project)
-        self._checked_generation = 0
+        self.uris = Uris()
+        self.diagnostics = Diagnostics(self)
+        self.watcher = Watcher(lambda scans: self.from_thread(partial(self.refresh, scans)))
         self._loop: asyncio.AbstractEventLoop | None = None
-        self.watcher = Watcher(lambda: self.from_thread(self.refresh))
+        self._lines: LineIndex | None = None
+        self._typed_generation = -1
+
+    @property
+    def encoding(self) -> str:
+        encoding = self.workspace.position_encoding or "utf-16"
+        return getattr(encoding, "value", encoding)
 
     def start(self) -> None:
         self._loop = asyncio.get_running_loop()
@@ -42,78 +54,96 @@ class Server(LanguageServer):
             if self._loop:
                 self._loop.call_soon_threadsafe(action)
 
+    def change_folders(self, added: list[str], removed: list[str]) -> None:
+        for uri in removed:
+            self.uris.roots.pop(path_of(uri) or "", None)
+        self.uris.roots |= {path: uri for uri in added if (path := path_of(uri))}
+        self._watch()
+        if removed:
+            self.diagnostics.catch_up()
+
+    def followed_folders(self) -> frozenset[str]:
+        """The editor's folders that have been walked, and the workspaces of files outside them."""
+        return frozenset(self._wanted_folders() & set(self.project.trees.roots))
+
     def open(self, item: types.TextDocumentItem) -> None:
-        encoding = self.workspace.position_encoding or "utf-16"
-        document = self.documents[item.uri] = Document(item, getattr(encoding, "value", encoding))
+        document = self.documents[item.uri] = Document(item, self.encoding)
+        if document.path:
+            self.uris.note(item.uri, document.path)
         self.project.refresh()
         self.edited(document)
+        self._watch()
 
     def edited(self, document: Document) -> None:
         if document.path:
             self.project.set_unsaved(document.path, document.text)
         self.publish(document, always=True)
-        self._publish_affected()
+        self.diagnostics.catch_up()
 
     def close(self, uri: str) -> None:
-        document = self.documents.pop(uri, None)
-        if document and document.path:
-            self.project.refresh()
-            self.project.set_unsaved(document.path, None)
-            self._checker.forget(document.path)
-        if document and document.published is not None:
-            self.protocol.send_plain(
-                types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, {"uri": uri, "diagnostics": []}
-            )
-        self._publish_affected()
+        if document := self.documents.pop(uri, None):
+            if document.path:
+                self.project.refresh()
+                self.project.set_unsaved(document.path, None)
+            self.diagnostics.closed(document)
+            self.diagnostics.catch_up()
 
-    def refresh(self) -> None:
-        self.project.refresh()
-        self._publish_affected()
+    def refresh(self, scans: Scans | None = None) -> None:
+        self.project.refresh(scans)
+        self.diagnostics.catch_up()
+        self._watch()
+
+    def rescan(self) -> None:
+        """Catches up with the disk now, new files included."""
+        self.refresh({root: scan(root) for root in self.project.trees.roots})
+
+    def workspaces(self) -> list[Workspace]:
+        """Those in the editor's folders, and those of its open files."""
+        opened = (self.project.locate(path).workspace for path in self.project.files.unsaved)
+        found = (w for root in self.uris.roots for w in self.project.workspaces_under(root))
+        return sorted({*found, *filter(None, opened)})
+
+    def refresh_typings(self) -> Iterator[None]:
+        """Rewrites the typings that we wrote before. The last part of a sweep."""
+        from trailblaze_lsp.ide.typings import write_typings
+
+        generation = self.project.generation
+        for workspace in self.workspaces() if generation != self._typed_generation else ():
+            write_typings(self.project, workspace, only_ours=True)
+            yield
+        self._typed_generation = generation
+
+    def publish(self, document: Document, *, always: bool = False) -> None:
+        self.diagnostics.publish(document, always=always)
 
     def trail_of(self, document: Document | None) -> Trail | None:
         if document and document.path and self.project.locate(document.path).kind is FileKind.TRAIL:
             return self.project.sources.trail(document.path)
         return None
 
-    def publish(self, document: Document, *, always: bool = False) -> None:
-        findings = self._findings(document)
-        if findings is None or (findings == document.published and not always):
-            return
-        document.published = findings
-        diagnostics = [to_lsp.diagnostic(finding, document.lines) for finding in findings]
-        params = {"uri": document.uri, "version": document.version, "diagnostics": diagnostics}
-        self.protocol.send_plain(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
+    def lines_of(self, path: str) -> LineIndex:
+        try:
+            text = self.project.files.read(path)
+        except UnreadableError:
+            text = ""
+        # Answers list their places file by file.
+        if self._lines is None or self._lines.text is not text:
+            self._lines = LineIndex(text, self.encoding)
+        return self._lines
 
-    def find_workspaces_in(self, uris: list[str]) -> None:
-        """In the background, since a root can be huge and only a rare finding needs the answer."""
+    def location(self, place: Place) -> Json:
+        path, span = place
+        return {"uri": self.uris.of(path), "range": to_lsp.range_of(span, self.lines_of(path))}
 
-        def scan() -> None:
-            found = {root: trees.scan(root) for root in filter(None, map(path_of, uris))}
-            self.from_thread(lambda: self._add_trees(found))
+    def _wanted_folders(self) -> set[str]:
+        folders = set(self.uris.roots)
+        for path in self.project.files.unsaved:
+            workspace, kind, _ = self.project.locate(path)
+            if workspace and kind and not any(is_within(workspace.root, f) for f in folders):
+                folders.add(workspace.root)
+        return folders
 
-        threading.Thread(target=scan, daemon=True).start()
-
-    def _add_trees(self, found: dict[str, list[str]]) -> None:
-        for root, paths in found.items():
-            self.project.replace_tree(root, paths)
-        self._publish_affected()
-
-    def _findings(self, document: Document) -> list[Finding] | None:
-        """None for a file that is not ours."""
-        if document.path is None:
-            return (
-                structure_findings(read_trail(document.text))
-                if document.name.endswith("trail.yaml")
-                else None
-            )
-        if self.project.locate(document.path).kind is None and not document.published:
-            return None
-        findings = self._checker.findings(document.path)
-        return [*findings, document.run_finding] if document.run_finding else findings
-
-    def _publish_affected(self) -> None:
-        if self._checked_generation != self.project.generation:
-            self._checked_generation = self.project.generation
-            for document in self.documents.values():
-                self.publish(document)
-        self.watcher.watch({w.config_dir for w in self.project.workspaces()})
+    def _watch(self) -> None:
+        self.watcher.watch(
+            self.project.config_dirs(), self._wanted_folders() | set(self.project.trees.roots)
+        )

@@ -1,5 +1,6 @@
 """Our values as LSP's JSON."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,18 +10,23 @@ from lsprotocol.types import CompletionItemKind
 
 from trailblaze_lsp.ide.items import Completions, Item, ItemKind
 from trailblaze_lsp.syntax.nodes import Json
-from trailblaze_lsp.text.findings import Code, Finding, Severity, Span
+from trailblaze_lsp.text.findings import Code, Finding, Place, Severity, Span
 from trailblaze_lsp.text.lines import LineIndex
 
 SOURCE = "trailblaze"
 
 _SEVERITIES = {severity: number for number, severity in enumerate(Severity, 1)}
+_TAGS = {
+    Code.DEPRECATED: types.DiagnosticTag.Deprecated,
+    Code.UNUSED_TOOL: types.DiagnosticTag.Unnecessary,
+}
 _KINDS = {
     ItemKind.OWN_TOOL: CompletionItemKind.Function,
     ItemKind.EXPORTED_TOOL: CompletionItemKind.Function,
     ItemKind.FRAMEWORK_TOOL: CompletionItemKind.Method,
     ItemKind.FIELD: CompletionItemKind.Field,
     ItemKind.VALUE: CompletionItemKind.EnumMember,
+    ItemKind.VARIABLE: CompletionItemKind.Variable,
 }
 
 
@@ -39,12 +45,16 @@ def item_support(capabilities: types.ClientCapabilities) -> ItemSupport:
     return ItemSupport(bool(item.snippet_support), markdown, bool(item.label_details_support))
 
 
+def position_of(offset: int, lines: LineIndex) -> Json:
+    line, column = lines.position(offset)
+    return {"line": line, "character": column}
+
+
 def range_of(span: Span, lines: LineIndex) -> Json:
-    start, end = ({"line": line, "character": column} for line, column in map(lines.position, span))
-    return {"start": start, "end": end}
+    return {"start": position_of(span.start, lines), "end": position_of(span.end, lines)}
 
 
-def diagnostic(finding: Finding, lines: LineIndex) -> Json:
+def diagnostic(finding: Finding, lines: LineIndex, locate: Callable[[Place], Json]) -> Json:
     converted = {
         "range": range_of(finding.span, lines),
         "severity": _SEVERITIES[finding.severity],
@@ -52,20 +62,23 @@ def diagnostic(finding: Finding, lines: LineIndex) -> Json:
         "source": SOURCE,
         "message": finding.message,
     }
-    return (
-        converted | {"tags": [types.DiagnosticTag.Deprecated]}
-        if finding.code is Code.DEPRECATED
-        else converted
-    )
+    if finding.code in _TAGS:
+        converted["tags"] = [_TAGS[finding.code]]
+    if finding.related:
+        converted["relatedInformation"] = [
+            {"location": locate(place), "message": message} for place, message in finding.related
+        ]
+    return converted
 
 
 def completion_list(
     completions: Completions, offset: int, lines: LineIndex, support: ItemSupport
 ) -> Json:
     span, items = completions
-    # After a dot, every editor replaces the word up to the cursor unasked. Such items hold no
-    # position, so the long list of tools is encoded once.
-    is_plain = span.end == offset and lines.text[span.start - 1 : span.start] == "."
+    # Every editor replaces the word before the cursor unasked, though they differ on what a word
+    # is. Items for a plain one hold no position, so the long list of tools is encoded once.
+    before, word = lines.text[span.start - 1 : span.start], lines.text[span.start : span.end]
+    is_plain = span.end == offset and before in (".", " ") and (not word or word.isidentifier())
     if is_plain and (encoded := _encoded(_Identity(items), support)):
         return {"isIncomplete": False, "items": encoded}
     ranges = {
@@ -113,7 +126,9 @@ def _item(item: Item, index: int, support: ItemSupport, replaced: Json) -> Json:
     )
     optional = {
         "insertTextFormat": is_snippet and types.InsertTextFormat.Snippet,
-        "filterText": item.replaces_dot and f".{item.label}",
+        "filterText": f".{item.label}" if item.replaces_dot else item.filter_text,
+        # The later lines of a snippet count from the indent of its first.
+        "insertTextMode": "\n" in (text or "") and types.InsertTextMode.AdjustIndentation,
         "detail": item.detail,
         "labelDetails": support.label_details and item.origin and {"description": item.origin},
         "documentation": item.documentation

@@ -49,6 +49,8 @@ class Scalar(Node):
 @dataclass(slots=True, eq=False)
 class Sequence(Node):
     items: list[Node]
+    # Written between brackets.
+    is_flow: bool = False
 
 
 @dataclass(slots=True, eq=False)
@@ -56,6 +58,8 @@ class Mapping(Node):
     entries: dict[str, tuple[Scalar, Node]]
     # True when there may be more entries than we can see, as after a spread.
     partial: bool = False
+    # Written between braces, or as the one pair of an item between brackets.
+    is_flow: bool = False
 
     def get(self, key: str) -> Node | None:
         entry = self.entries.get(key)

@@ -17,6 +17,7 @@ __all__ = [
     "TsNode",
     "ancestors",
     "children",
+    "descendants",
     "doc_comment",
     "field",
     "key_name",
@@ -66,7 +67,12 @@ class Source:
 
     def node_at(self, start: int, end: int) -> TsNode:
         """The smallest named node that covers those offsets."""
-        first, last = (len(self.text[:at].encode(errors="replace")) for at in (start, end))
+        return self.node_at_bytes(
+            *(len(self.text[:at].encode(errors="replace")) for at in (start, end))
+        )
+
+    def node_at_bytes(self, first: int, last: int) -> TsNode:
+        """The same for offsets into `data`."""
         return self.root.named_descendant_for_byte_range(first, last) or self.root
 
     def literal(self, node: TsNode, depth: int = 0) -> Node:
@@ -91,7 +97,7 @@ class Source:
         return Node(*span)
 
     def _object(self, node: TsNode, depth: int) -> Mapping:
-        mapping = Mapping(*self.span(node), {})
+        mapping = Mapping(*self.span(node), {}, is_flow=True)
         for entry in children(node):
             key, value = field(entry, "key") or entry, field(entry, "value")
             name = key_name(key)
@@ -121,6 +127,14 @@ def ancestors(node: TsNode) -> Iterator[TsNode]:
     while parent := node.parent:
         yield parent
         node = parent
+
+
+def descendants(node: TsNode) -> Iterator[TsNode]:
+    """The node and every named one below it, in the order of the text."""
+    pending = [node]
+    while pending:
+        yield (node := pending.pop())
+        pending += reversed(node.named_children)
 
 
 def unwrap(node: TsNode) -> TsNode:

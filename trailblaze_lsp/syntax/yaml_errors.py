@@ -1,14 +1,17 @@
 """Turns libyaml's errors into findings at the place that the author has to change."""
 
 import re
+from collections.abc import Callable
 
 from yaml import MarkedYAMLError
 from yaml.reader import ReaderError
 
+from trailblaze_lsp.syntax.yaml_indents import find_misindent
 from trailblaze_lsp.text.findings import Code, Finding, Span, error
+from trailblaze_lsp.text.remedies import Quote
 
 TAB_MESSAGE = "YAML cannot be indented with tabs; use spaces"
-TOKEN_MESSAGE = "YAML reads an unquoted `{{` as a map; put the value in quotes"
+_TOKEN_MESSAGE = "YAML reads an unquoted `{{` as a map; put the value in quotes"
 
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 _UNQUOTED_TOKEN = re.compile(r"^ *(?:- )*(?:[\w-]+: +)?(\{\{)", re.M)
@@ -23,22 +26,41 @@ _ADVICE = {
         "expected a key here; check this line's indent, and any quotes before it"
     ),
     "did not find expected '-' indicator": "expected a `- ` list item here; check the indent",
+    "did not find expected <document start>": (
+        "this line stands outside the file's first block; check the indents"
+    ),
+    "block sequence entries are not allowed in this context": (
+        "a `- ` list item cannot start here; check the indent"
+    ),
     "found unknown escape character": (
         "unknown escape in double quotes; double the backslash or use single quotes"
     ),
 }
+_MAY_BE_INDENT = frozenset(advice for said, advice in _ADVICE.items() if "escape" not in said)
 
 
-def explain(problem: MarkedYAMLError | ReaderError | UnicodeEncodeError, text: str) -> Finding:
+def explain(
+    problem: MarkedYAMLError | ReaderError | UnicodeEncodeError,
+    text: str,
+    parses: Callable[[str], bool],
+) -> Finding:
     if isinstance(problem, MarkedYAMLError):
         start, message = _locate(problem, text)
-        return error(_to_line_end(text, start), Code.YAML_SYNTAX, message)
+        if message in _MAY_BE_INDENT and (wrong := find_misindent(text, start, parses)):
+            start, message = wrong.offset, f"this line's indent does not fit; {wrong.advice}"
+        span = _to_line_end(text, start)
+        is_token = message == _TOKEN_MESSAGE
+        return unquoted_token(span) if is_token else error(span, Code.YAML_SYNTAX, message)
     if isinstance(problem, ReaderError):
         start = len(text.encode()[: problem.position].decode(errors="ignore"))
     else:
         start = problem.start
     message = f"YAML cannot hold the character U+{ord(text[start]):04X}; remove or escape it"
     return error(Span(start, start + 1), Code.YAML_SYNTAX, message)
+
+
+def unquoted_token(span: Span) -> Finding:
+    return error(span, Code.YAML_SYNTAX, _TOKEN_MESSAGE, Quote(safe=True))
 
 
 def _locate(problem: MarkedYAMLError, text: str) -> tuple[int, str]:
@@ -48,7 +70,7 @@ def _locate(problem: MarkedYAMLError, text: str) -> tuple[int, str]:
     if "tab character" in said or text[at : at + 1] == "\t":
         return at, TAB_MESSAGE
     if token := _UNQUOTED_TOKEN.search(text, text.rfind("\n", 0, at) + 1, at):
-        return token.start(1), TOKEN_MESSAGE
+        return token.start(1), _TOKEN_MESSAGE
     if text.startswith("```", at):
         return at, "this Markdown code fence is not YAML; remove it"
     # The line that holds one still parses, as text, so libyaml fails on a later line.

@@ -8,7 +8,8 @@ from yaml.reader import ReaderError
 
 from trailblaze_lsp.syntax import yaml_errors, yaml_masks
 from trailblaze_lsp.syntax.nodes import Kind, Mapping, Node, Scalar, Sequence, is_opaque
-from trailblaze_lsp.text.findings import Code, Finding, Span, error
+from trailblaze_lsp.text.findings import Code, Finding, Span, error, warning
+from trailblaze_lsp.text.remedies import Quote
 
 MAX_DEPTH = 100
 
@@ -31,7 +32,11 @@ def parse_yaml(text: str, *, tokens: bool = False) -> Parsed:
     try:
         return _Builder(source, skipped, masked=not source.isascii()).document()
     except _FAILURES as problem:
-        return Parsed(None, [yaml_errors.explain(problem, source).shifted(skipped)], broken=True)
+        return Parsed(
+            None,
+            [yaml_errors.explain(problem, source, is_well_formed).shifted(skipped)],
+            broken=True,
+        )
     except _TooDeepError as problem:
         message = f"nested more than {MAX_DEPTH} levels deep, which is more than we read"
         return Parsed(None, [error(problem.args[0], Code.YAML_SYNTAX, message)], broken=True)
@@ -57,7 +62,7 @@ class _Builder:
         self._shift = shift
         self._masked = masked
         self._findings: list[Finding] = []
-        self._anchored = False
+        self._anchored = self._is_flow = False
 
     def document(self) -> Parsed:
         self._next()
@@ -81,9 +86,11 @@ class _Builder:
                 message = "a key cannot have a tag; remove it"
                 self._findings.append(error(self._span(event), Code.YAML_SYNTAX, message))
             if self._masked and not text.isascii():
-                if not is_key and not event.style and yaml_masks.WHOLE_TOKEN.fullmatch(text):
-                    # It may become any YAML, even a map.
-                    return Node(*self._span(event))
+                if not is_key and not event.style:
+                    self._check_plain_tokens(text, event)
+                    if yaml_masks.WHOLE_TOKEN.fullmatch(text):
+                        # It may become any YAML, even a map.
+                        return Node(*self._span(event))
                 text = yaml_masks.unmask(text, event.style == '"')
             kind = Kind.NULL if text in _NULLS and not event.style else Kind.TEXT
             return Scalar(start, event.end_mark.index + self._shift, text, kind)
@@ -94,8 +101,9 @@ class _Builder:
         node: Mapping | Sequence
         # A block collection's own end mark lies past the comments that follow it.
         end = start
+        was_flow, self._is_flow = self._is_flow, event.flow_style
         if sort is events.MappingStartEvent:
-            node = Mapping(start, end, {})
+            node = Mapping(start, end, {}, False, event.flow_style)
             while type(child := self._next()) is not events.MappingEndEvent:
                 key = self._node(child, depth + 1, is_key=True)
                 value = self._node(self._next(), depth + 1)
@@ -104,7 +112,7 @@ class _Builder:
             if "<<" in node.entries:
                 self._merge(node)
         else:
-            node = Sequence(start, end, [])
+            node = Sequence(start, end, [], event.flow_style)
             while type(child := self._next()) is not events.SequenceEndEvent:
                 item = self._node(child, depth + 1)
                 if item.start == item.end:
@@ -112,6 +120,7 @@ class _Builder:
                     item.start -= 1
                 node.items.append(item)
                 end = item.end
+        self._is_flow = was_flow
         node.end = child.end_mark.index + self._shift if event.flow_style else end
         if isinstance(node, Mapping) and node.partial and not node.entries:
             return Node(start, node.end)
@@ -121,16 +130,24 @@ class _Builder:
         if type(key) is not Scalar or key.kind is Kind.NULL:
             mapping.partial = True
             if isinstance(key, Mapping) and key.start == mapping.start + 1:
-                span = Span(mapping.start, key.end + 1)
-                message = yaml_errors.TOKEN_MESSAGE
+                self._findings.append(yaml_errors.unquoted_token(Span(mapping.start, key.end + 1)))
             else:
-                span, message = key.span, "a key must be plain text, not null, a list or a map"
-            self._findings.append(error(span, Code.YAML_SYNTAX, message))
+                message = "a key must be plain text, not null, a list or a map"
+                self._findings.append(error(key.span, Code.YAML_SYNTAX, message))
         elif key.text in mapping.entries:
             message = f"`{key.text}` appears twice in this map; remove one"
             self._findings.append(error(key.span, Code.DUPLICATE_KEY, message))
         else:
             mapping.entries[key.text] = (key, value)
+
+    def _check_plain_tokens(self, text: str, event: Any) -> None:
+        """Braces are YAML's own at the start of a value, and anywhere inside `{…}` or `[…]`."""
+        find = yaml_masks.WHOLE_TOKEN.search if self._is_flow else yaml_masks.WHOLE_TOKEN.match
+        if (token := find(text)) and (name := token[0][2:-2].strip()) != "CWD":
+            message = (
+                f"unquoted, this loads only if the environment sets `{name}`; put it in quotes"
+            )
+            self._findings.append(warning(self._span(event), Code.LOAD_TOKEN, message, Quote()))
 
     def _merge(self, mapping: Mapping) -> None:
         key, value = mapping.entries.pop("<<")

@@ -44,6 +44,7 @@ class Code(StrEnum):
     UNKNOWN_DEVICE = "unknown-device"
     INVALID_LABEL = "invalid-label"
     ARGS_TOKEN = "args-token"
+    MISINDENTED = "misindented"
     LOAD_TOKEN = "load-token"
 
     CALL_SHAPE = "call-shape"

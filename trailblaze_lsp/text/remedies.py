@@ -58,7 +58,7 @@ class CreateTool(NamedTuple):
 Remedy = Respell | Quote | EmptyArguments | AddKeys | ListNames | CreateTool
 
 
-def respelling(word: str, match: str | None, known: list[str]) -> tuple[Remedy, ...]:
+def respelling(word: str, match: str | None, known: list[str]) -> tuple[Respell, ...]:
     """Safe if the word is one slip from `match`, and from no other known word."""
     if match is None:
         return ()

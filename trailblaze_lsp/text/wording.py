@@ -18,8 +18,11 @@ def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
     return f"; {otherwise}" if otherwise else ""
 
 
-def is_slip(word: str, meant: str) -> bool:
-    """Whether they differ only in case and underscores, or by one letter or one swap of two."""
+def is_slip(word: str, meant: str, shortest: int = 4) -> bool:
+    """Whether they differ only in case and underscores, or by one letter or one swap of two.
+
+    Below `shortest` letters, one letter more often makes another word than a slip.
+    """
     word, meant = (each.lower().replace("_", "") for each in (word, meant))
     head = _shared_start(word, meant)
     tail = _shared_start(word[head:][::-1], meant[head:][::-1])
@@ -27,7 +30,7 @@ def is_slip(word: str, meant: str) -> bool:
     if any(map(str.isdigit, typed + wanted)):
         return False
     longest = max(len(typed), len(wanted))
-    return longest <= (len(meant) > 3) or (longest == 2 and typed == wanted[::-1])
+    return longest <= (len(meant) >= shortest) or (longest == 2 and typed == wanted[::-1])
 
 
 def listed(words: Iterable[object], joiner: str = "or") -> str:

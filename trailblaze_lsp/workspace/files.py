@@ -93,8 +93,9 @@ def read_text(path: str) -> str:
             return file.read()
     except UnicodeDecodeError:
         raise UnreadableError("this file is not UTF-8; save it as UTF-8") from None
-    except OSError as problem:
-        raise UnreadableError(f"this file cannot be read: {problem.strerror}") from None
+    except (OSError, ValueError) as problem:
+        reason = getattr(problem, "strerror", problem)
+        raise UnreadableError(f"this file cannot be read: {reason}") from None
 
 
 def normalise(path: str) -> str:
@@ -112,13 +113,13 @@ def _list(folder: str) -> dict[str, bool]:
         with os.scandir(folder) as entries:
             # Editors leave lock files and dangling links, such as `.#tool.ts`, beside open files.
             return {e.name: e.is_dir() for e in entries if e.is_dir() or e.is_file()}
-    except OSError:
+    except (OSError, ValueError):
         return {}
 
 
 def _take_stamp(path: str) -> _Stamp:
     try:
         status = os.stat(path)
-    except OSError:
+    except (OSError, ValueError):
         return None
     return status.st_mode, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -2,6 +2,7 @@
 
 import os
 from collections import defaultdict
+from dataclasses import replace
 from functools import partial
 
 from trailblaze_lsp.catalog import framework
@@ -10,8 +11,9 @@ from trailblaze_lsp.model.documents import Document
 from trailblaze_lsp.model.manifest import read_manifest, read_toolset
 from trailblaze_lsp.model.settings import Settings
 from trailblaze_lsp.model.tool import Tool, open_tool
-from trailblaze_lsp.model.typings import typed_tool_names
+from trailblaze_lsp.model.typings import CLIENT_FILE, typed_tools
 from trailblaze_lsp.syntax.nodes import Json
+from trailblaze_lsp.text.findings import Place
 from trailblaze_lsp.workspace.discovery import MANIFEST_FILE, TRAILMAPS, Workspace
 from trailblaze_lsp.workspace.files import UnreadableError
 from trailblaze_lsp.workspace.kinds import FileKind, kind_in_trailmap
@@ -73,7 +75,7 @@ class Loader:
             read_manifest(name, manifest.values or {"target": {}}),
             path=path,
             read_scripts=partial(loader.of_trailmap, scripts, descriptors, broken),
-            read_typed_names=partial(self._typed_names, tools_folder),
+            read_typings=partial(self._typings, tools_folder),
             described=frozenset(entry["name"] for entry in entries if entry.get("name")),
             fault=None if manifest.loads else self._gap(path),
         )
@@ -102,12 +104,12 @@ class Loader:
                     self.kinds[path] = kind
         return found
 
-    def _typed_names(self, tools_folder: str) -> frozenset[str]:
+    def _typings(self, tools_folder: str) -> dict[str, Tool]:
         try:
-            script = self._sources.script(os.path.join(tools_folder, "trailblaze-client.d.ts"))
+            script = self._sources.script(os.path.join(tools_folder, CLIENT_FILE))
         except UnreadableError:
-            return frozenset()
-        return typed_tool_names(script.source)
+            return {}
+        return typed_tools(script, framework.sdk_type)
 
     def _waypoints(self, paths: list[str]) -> dict[str, Waypoint]:
         documents = {path: self._document(path, FileKind.WAYPOINT) for path in paths}
@@ -154,7 +156,25 @@ class Loader:
             self._library.definitions["tool", name].append(path)
 
     def _class_tool(self, name: str, class_name: str, path: str, owner: str) -> Tool:
-        return open_tool(name, f"The Kotlin class `{class_name}`.", owner, path)
+        unseen = open_tool(name, f"The Kotlin class `{class_name}`.", owner)
+        replaced = framework.tools().get(name)
+        tool = replace(
+            unseen,
+            declared_in=path,
+            class_name=class_name,
+            surfaced=not replaced or replaced.surfaced,
+        )
+        found = self._sources.kotlin.find(self._workspace.root, class_name)
+        if found is None:
+            return tool
+        return replace(
+            tool,
+            description=found.description or tool.description,
+            read_shapes=lambda: (found.input, None),
+            class_place=Place(found.path, found.span),
+            surfaced=found.surfaced,
+            recordable=found.recordable,
+        )
 
     def _document(self, path: str, kind: FileKind) -> Document:
         self.kinds.setdefault(path, kind)

@@ -1,16 +1,24 @@
 """Every workspace that a server or a command has met, kept in step with edits and the disk."""
 
 import os
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from trailblaze_lsp.catalog.resolver import Catalog
+from trailblaze_lsp.model.tool import Tool
 from trailblaze_lsp.workspace import kinds
-from trailblaze_lsp.workspace.discovery import TRAILMAPS, Workspace, find_workspace
+from trailblaze_lsp.workspace.discovery import (
+    CONFIG_FILE,
+    MANIFEST_FILE,
+    TRAILMAPS,
+    Workspace,
+    find_workspace,
+)
 from trailblaze_lsp.workspace.files import Files, UnreadableError, is_within
 from trailblaze_lsp.workspace.kinds import FileKind
 from trailblaze_lsp.workspace.snapshot import Snapshot
 from trailblaze_lsp.workspace.sources import Sources
+
+_NEVER_OURS = (".kt", ".md")
 
 
 class Location(NamedTuple):
@@ -31,6 +39,8 @@ class Project:
         self._workspaces: dict[str, Workspace | None] = {}
         self._snapshots: dict[Workspace | None, Snapshot] = {}
         self._members: dict[Workspace, dict[str, FileKind]] = {}
+        # The roots whose workspaces are all in `_workspaces`.
+        self._searched: set[str] = set()
 
     def workspace_of(self, folder: str) -> Workspace | None:
         if folder not in self._workspaces:
@@ -64,8 +74,17 @@ class Project:
 
     def files_under(self, folder: str) -> list[str]:
         """The files on disk that are ours, each in its own workspace."""
-        found = self.trees.files_under(folder)
-        return [path for path in found if not path.endswith(".kt") and self.locate(path).kind]
+        return [path for path in self.trees.files_under(folder) if self.locate(path).kind]
+
+    def config_dirs(self) -> set[str]:
+        return set(filter(self.files.is_dir, (each.config_dir for each in self.workspaces())))
+
+    def workspaces_under(self, folder: str) -> list[Workspace]:
+        """Those that have a file there."""
+        paths = (
+            p for p in self.trees.files_under(folder) if p.endswith((CONFIG_FILE, MANIFEST_FILE))
+        )
+        return sorted(set(filter(None, (self.workspace_of(os.path.dirname(p)) for p in paths))))
 
     def members(self, workspace: Workspace) -> dict[str, FileKind]:
         """Every file of a workspace, saved or not, with its kind."""
@@ -75,25 +94,25 @@ class Project:
             roots = {w.root for w in self.workspaces() if w.config_dir == workspace.config_dir}
             found = [path for root in sorted(roots) for path in self.trees.files_under(root)]
             for path in (*found, *self.files.unsaved):
-                if path not in members and not path.endswith(".kt"):
+                if path not in members and not path.endswith(_NEVER_OURS):
                     home, kind, _ = self.locate(path)
                     if kind and home and home.config_dir == workspace.config_dir:
                         members[path] = kind
         return self._members[workspace]
 
-    def namesake_with(self, workspace: Workspace, catalog: Catalog, name: str) -> Workspace | None:
+    def namesake_with(
+        self, workspace: Workspace, catalog: Catalog, name: str
+    ) -> tuple[Workspace, Tool] | None:
         """Another workspace in sight whose trailmap of the same id has the tool."""
         self.trees.files_under(workspace.root)
-        ending = os.path.join(os.sep, TRAILMAPS, catalog.id, "trailmap.yaml")
-        for root in self.trees.roots:
-            for path in self.trees.files_under(root):
-                if path.endswith(ending):
-                    self.workspace_of(os.path.dirname(path))
+        for root in set(self.trees.roots) - self._searched:
+            self._searched.add(root)
+            self.workspaces_under(root)
         for other in self.workspaces():
             if self.files.is_dir(os.path.join(other.config_dir, TRAILMAPS, catalog.id)):
                 namesake = self.snapshot(other).catalog(catalog.id)
-                if namesake and namesake.resolve(name):
-                    return other
+                if namesake and (tool := namesake.resolve(name)):
+                    return other, tool
         return None
 
     def set_unsaved(self, path: str, text: str | None) -> None:
@@ -112,20 +131,16 @@ class Project:
         if matters and self._meaning(path) != before:
             self._invalidate()
 
-    def refresh(self) -> None:
-        """Catches up with the files that we have looked at."""
-        self._note_changes(self.files.refresh())
-
-    def replace_tree(self, root: str, paths: list[str]) -> None:
-        """Catches up with the files that have come and gone under a folder."""
-        if changed := self.trees.replace(root, paths):
+    def refresh(self, scans: dict[str, list[str]] | None = None) -> None:
+        """Catches up with the files that we have looked at, and with newer walks of some roots."""
+        came_or_went = [
+            path for scan in (scans or {}).items() for path in self.trees.replace(*scan)
+        ]
+        if came_or_went:
             self._members.clear()
-            self._note_changes(changed)
-
-    def _note_changes(self, paths: Iterable[str]) -> None:
-        names = {os.path.basename(path) for path in paths}
-        self.revision += bool(names)
-        if not all(name.endswith("trail.yaml") for name in names):
+        changed = [*self.files.refresh(), *came_or_went]
+        self.revision += bool(changed)
+        if not all(path.endswith("trail.yaml") for path in changed):
             self._invalidate()
 
     def _config_dir_in(self, settings_file: str) -> str | None:
@@ -143,6 +158,7 @@ class Project:
     def _invalidate(self) -> None:
         # Parsed files outlive snapshots, so building the next one reads only what changed.
         self._workspaces.clear()
+        self._searched.clear()
         self._snapshots.clear()
         self._members.clear()
         self.generation += 1

@@ -50,6 +50,14 @@ class Snapshot:
             catalog, self.explain_target(name) if name else "this trail names no `target`"
         )
 
+    def targets(
+        self, name: str | None, overrides: tuple[str | None, ...]
+    ) -> tuple[tuple[Catalog, ...], str | None]:
+        """The catalogs of devices that may each have a target of their own, and any doubt."""
+        found = [self.target(override or name) for override in dict.fromkeys(overrides)]
+        doubts = (target.doubt for target in found if target.doubt)
+        return tuple(target.catalog for target in found), next(doubts, None)
+
     def explain_target(self, name: str) -> str:
         """Why `named_target` found nothing."""
         trailmap = self.library.trailmaps.get(name)

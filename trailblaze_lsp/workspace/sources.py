@@ -9,6 +9,7 @@ from trailblaze_lsp.model.type_reader import Module
 from trailblaze_lsp.workspace.file_formats import format_of
 from trailblaze_lsp.workspace.files import Files, UnreadableError
 from trailblaze_lsp.workspace.kinds import FileKind
+from trailblaze_lsp.workspace.kotlin_classes import KotlinClasses
 from trailblaze_lsp.workspace.trees import Trees
 
 _MODULE_ENDINGS = (".ts", ".js", ".mjs", ".json", os.sep + "index.ts", os.sep + "index.js", ".d.ts")
@@ -20,6 +21,7 @@ class Sources:
     def __init__(self, files: Files) -> None:
         self.files = files
         self.trees = Trees()
+        self.kotlin = KotlinClasses(files, self.trees)
         self._trails: dict[str, tuple[str, Trail]] = {}
         self._scripts: dict[str, Script] = {}
         self._documents: dict[tuple[str, FileKind], tuple[str, Document]] = {}

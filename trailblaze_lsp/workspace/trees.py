@@ -39,7 +39,7 @@ def scan(root: str) -> list[str]:
     return [
         path
         for path in _walk(root)
-        if path.endswith((".yaml", ".kt"))
+        if path.endswith((".yaml", ".kt", ".md"))
         or (path.endswith((".ts", ".js")) and _IN_TRAILMAPS in path)
     ]
 

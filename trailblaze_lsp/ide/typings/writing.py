@@ -1,7 +1,6 @@
 """Puts a workspace's typings on disk, and never replaces a file that is not ours."""
 
 import os
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from trailblaze_lsp.model.typings import CLIENT_FILE, OUR_HEADER
 from trailblaze_lsp.workspace.discovery import TRAILMAPS, Workspace
 from trailblaze_lsp.workspace.files import UnreadableError, read_text
 from trailblaze_lsp.workspace.project import Project
+from trailblaze_lsp.workspace.writing import write_atomically
 
 _HEADER = f"{OUR_HEADER} Edits are lost; delete this line to keep them.\n"
 _SDK_FOLDER = os.path.join(".trailblaze", "sdk", "dist")
@@ -67,7 +67,8 @@ def _write(path: str, content: bytes, base: str, typings: Typings) -> None:
         elif os.path.exists(path) and Path(path).read_bytes() == content:
             typings.unchanged.append(path)
         else:
-            _replace(path, content)
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            write_atomically(path, content)
             typings.written.append(path)
     except OSError as problem:
         typings.failed[path] = problem.strerror or str(problem)
@@ -87,16 +88,3 @@ def _is_ours(path: str) -> bool:
         return os.path.isfile(path) and read_text(path).startswith(OUR_HEADER)
     except UnreadableError:
         return False
-
-
-def _replace(path: str, content: bytes) -> None:
-    """In one step, since tsserver reads a file as soon as it changes."""
-    os.makedirs(os.path.dirname(path), exist_ok=True)
-    draft = f"{path}.{os.urandom(4).hex()}.tmp"
-    try:
-        with open(draft, "xb") as file:
-            file.write(content)
-        os.replace(draft, path)
-    finally:
-        with suppress(FileNotFoundError):
-            os.remove(draft)

@@ -15,7 +15,7 @@ from trailblaze_lsp.model.formats.parts import (
     record,
 )
 from trailblaze_lsp.model.roles import Names
-from trailblaze_lsp.model.shape import Retired
+from trailblaze_lsp.model.shape import ANY, Retired
 
 # What a `tools:` body came with. `rules` reports the body, and these only where it is absent.
 BODY_KEYS = (
@@ -96,4 +96,16 @@ FLAT_TOOL = record(
         "trailhead": (_TRAILHEAD, "Marks the tool as a trailhead."),
         **_FLAGS,
     }
+)
+# The first argument of `trailblaze.tool`.
+SPEC = record(
+    {
+        **{name: field for name, field in _FLAGS.items() if name != "_meta"},
+        "supportedPlatforms": _DESCRIBED_TOOL["supportedPlatforms"],
+        "supportedDrivers": (list_of(naming(Names.DRIVER_KEY)), "The drivers that it runs on."),
+        "requiredClassifiers": (OPTIONAL_TEXTS, "What the device must be classified as."),
+        "runtime": _RUNTIME,
+        **dict.fromkeys(("inputSchema", "trailhead", "to", "teardown"), (ANY, "")),
+    },
+    retired={"requiresContext": Retired("every tool gets a context")},
 )
