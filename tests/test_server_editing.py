@@ -154,7 +154,7 @@ async def test_fixes_and_fix_all(files):
         assert respell.is_preferred and respell.diagnostics[0].code == "unknown-tool"
         assert create.edit.document_changes[0].uri.endswith("/shop/tools/web_clik.ts")
         assert run.title == "Run this step…"
-        assert await editor.actions(uri, "config", only=["source.fixAll"]) == [fix_all]
+        assert await editor.actions(uri, "config", only=["source.fixAll"]) == (fix_all,)
         assert len(fix_all.edit.document_changes[0].edits) == 2
 
 

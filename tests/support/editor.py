@@ -115,7 +115,7 @@ class Editor:
 
 
 @asynccontextmanager
-async def start_editor(*roots, capabilities=None, command=COMMAND, settings=None):
+async def start_editor(*roots, capabilities=None, command=COMMAND, settings=None, options=None):
     client = await ClientServerConfig(server_command=command).start()
     editor = Editor(client)
     for section, values in (settings or {}).items():
@@ -123,6 +123,7 @@ async def start_editor(*roots, capabilities=None, command=COMMAND, settings=None
     result = await client.initialize_session(
         types.InitializeParams(
             capabilities=capabilities or client_capabilities("visual-studio-code"),
+            initialization_options=options,
             workspace_folders=[types.WorkspaceFolder(uri=r.as_uri(), name=r.name) for r in roots],
         )
     )

@@ -18,7 +18,7 @@ from trailblaze_lsp.workspace.kinds import FileKind
 from trailblaze_lsp.workspace.project import Project
 
 _COMPANIONS = (".ts", ".js", ".test.ts", ".yaml", ".trailhead.yaml")
-_RESERVED = frozenset(
+RESERVED = frozenset(
     [
         "await",
         "break",
@@ -130,7 +130,7 @@ class _ToolRename:
                 self._change.edits |= {path: sorted(edits.values())} if edits else {}
 
     def _refuse_clashes(self) -> None:
-        if self._new in _RESERVED:
+        if self._new in RESERVED:
             raise RenameError(f"`{self._new}` is a reserved word in a script.")
         owner = self._snapshot.library.trailmaps[self._tool.owner]
         if self._old in (owner.contents.repeated or ()):

@@ -5,7 +5,7 @@ import logging
 from lsprotocol import types
 
 from trailblaze_lsp.executor.stdio import claim_stdio
-from trailblaze_lsp.server import call_hierarchy, commands, editing, reading, typings
+from trailblaze_lsp.server import call_hierarchy, commands, editing, project_commands, reading
 from trailblaze_lsp.server.runs import Runs
 from trailblaze_lsp.server.state import Server
 from trailblaze_lsp.syntax.nodes import Json
@@ -32,7 +32,8 @@ def serve() -> int:
 def _follow_files(server: Server, runs: Runs) -> None:
     @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
-        server.start()
+        options = params.initialization_options
+        server.start(on_save=isinstance(options, dict) and options.get("validate") == "save")
         folders = [folder.uri for folder in params.workspace_folders or ()]
         server.change_folders(folders or [params.root_uri or ""], [])
 
@@ -55,9 +56,7 @@ def _follow_files(server: Server, runs: Runs) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def did_save(params: types.DidSaveTextDocumentParams) -> None:
-        server.refresh()
-        if document := server.documents.get(params.text_document.uri):
-            server.publish(document, always=True)
+        server.saved(params.text_document.uri)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def did_close(params: types.DidCloseTextDocumentParams) -> None:
@@ -76,10 +75,10 @@ def _offer_commands(server: Server, runs: Runs) -> None:
 
     @server.feature(types.WORKSPACE_EXECUTE_COMMAND)
     async def execute_command(params: types.ExecuteCommandParams) -> Json:
-        if params.command == typings.WRITE_TYPINGS:
-            return typings.write(server, params)
+        if params.command in project_commands.HANDLERS:
+            return await project_commands.execute(server, params)
         return await commands.execute(server, runs, params)
 
-    for name in (*commands.NAMES, typings.WRITE_TYPINGS):
+    for name in (*commands.NAMES, *project_commands.HANDLERS):
         # Registered only so that pygls advertises them.
         server.protocol.fm.commands[name] = execute_command

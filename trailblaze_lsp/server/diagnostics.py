@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -36,6 +37,7 @@ class Diagnostics:
         self._sweep: asyncio.Task[None] | None = None
         self._swept: object = None
         self._generation = 0
+        self._is_held = False
 
     def findings(self, document: Document) -> list[Finding]:
         if document.path is None:
@@ -64,7 +66,24 @@ class Diagnostics:
         else:
             self._withdraw(document.path or document.uri)
 
-    def catch_up(self) -> None:
+    def hold(self) -> None:
+        """Publishes nothing more by itself, until something is `releasing`."""
+        self._is_held = True
+
+    async def totals(self) -> dict[str, int]:
+        """Once everything is published."""
+        self.catch_up(releasing=True)
+        if self._sweep:
+            await asyncio.shield(self._sweep)
+        levels = Counter(each["severity"] for _, shown in self._shown.values() for each in shown)
+        files = sum(bool(self._project.locate(path).kind) for path in self._surveyed)
+        errors, warnings = types.DiagnosticSeverity.Error, types.DiagnosticSeverity.Warning
+        return {"files": files, "errors": levels[errors], "warnings": levels[warnings]}
+
+    def catch_up(self, *, releasing: bool) -> None:
+        self._is_held &= not releasing
+        if self._is_held:
+            return
         if self._generation != self._project.generation:
             self._generation = self._project.generation
             for document in self._server.documents.values():
@@ -76,7 +95,7 @@ class Diagnostics:
         return self._project.revision, self._server.followed_folders()
 
     async def _keep_sweeping(self) -> None:
-        while self._swept != (state := self._state()):
+        while self._swept != (state := self._state()) and not self._is_held:
             await asyncio.sleep(_QUIET_SECONDS)
             if state == self._state() and await self._in_slices(self._sweep_once()):
                 self._swept = state

@@ -39,13 +39,16 @@ class Server(LanguageServer):
         self._loop: asyncio.AbstractEventLoop | None = None
         self._lines: LineIndex | None = None
         self._typed_generation = -1
+        self._on_save = False
 
     @property
     def encoding(self) -> str:
         encoding = self.workspace.position_encoding or "utf-16"
         return getattr(encoding, "value", encoding)
 
-    def start(self) -> None:
+    def start(self, *, on_save: bool) -> None:
+        """With `on_save`, typing leaves the findings as they are."""
+        self._on_save = on_save
         self._loop = asyncio.get_running_loop()
 
     def from_thread(self, action: Callable[[], None]) -> None:
@@ -60,7 +63,7 @@ class Server(LanguageServer):
         self.uris.roots |= {path: uri for uri in added if (path := path_of(uri))}
         self._watch()
         if removed:
-            self.diagnostics.catch_up()
+            self._validate(None)
 
     def followed_folders(self) -> frozenset[str]:
         """The editor's folders that have been walked, and the workspaces of files outside them."""
@@ -71,14 +74,20 @@ class Server(LanguageServer):
         if document.path:
             self.uris.note(item.uri, document.path)
         self.project.refresh()
-        self.edited(document)
+        self._take_text(document)
+        self._validate(document)
         self._watch()
 
     def edited(self, document: Document) -> None:
-        if document.path:
-            self.project.set_unsaved(document.path, document.text)
-        self.publish(document, always=True)
-        self.diagnostics.catch_up()
+        self._take_text(document)
+        if self._on_save:
+            self.diagnostics.hold()
+        else:
+            self._validate(document)
+
+    def saved(self, uri: str) -> None:
+        self.project.refresh()
+        self._validate(self.documents.get(uri))
 
     def close(self, uri: str) -> None:
         if document := self.documents.pop(uri, None):
@@ -86,16 +95,17 @@ class Server(LanguageServer):
                 self.project.refresh()
                 self.project.set_unsaved(document.path, None)
             self.diagnostics.closed(document)
-            self.diagnostics.catch_up()
+            self._validate(None)
 
     def refresh(self, scans: Scans | None = None) -> None:
+        revision = self.project.revision
         self.project.refresh(scans)
-        self.diagnostics.catch_up()
+        self.diagnostics.catch_up(releasing=revision != self.project.revision)
         self._watch()
 
     def rescan(self) -> None:
         """Catches up with the disk now, new files included."""
-        self.refresh({root: scan(root) for root in self.project.trees.roots})
+        self.refresh({root: scan(root) for root in {*self.project.trees.roots, *self.uris.roots}})
 
     def workspaces(self) -> list[Workspace]:
         """Those in the editor's folders, and those of its open files."""
@@ -134,6 +144,15 @@ class Server(LanguageServer):
     def location(self, place: Place) -> Json:
         path, span = place
         return {"uri": self.uris.of(path), "range": to_lsp.range_of(span, self.lines_of(path))}
+
+    def _take_text(self, document: Document) -> None:
+        if document.path:
+            self.project.set_unsaved(document.path, document.text)
+
+    def _validate(self, document: Document | None) -> None:
+        if document:
+            self.publish(document, always=True)
+        self.diagnostics.catch_up(releasing=True)
 
     def _wanted_folders(self) -> set[str]:
         folders = set(self.uris.roots)
