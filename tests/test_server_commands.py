@@ -13,7 +13,7 @@ from trailblaze_lsp.ide.new_files import target_edit
 from trailblaze_lsp.text.edits import apply_edits
 
 
-async def command(editor, name, **options):
+async def command(editor, name, /, **options):
     return await editor.execute(
         types.Command(title="", command=f"trailblaze.{name}", arguments=[options])
     )

@@ -45,16 +45,14 @@ def find_misindent(
         _Line(m.start(), len(m[1]), len(m[1] + m[2]), _OPENS_BLOCK.search(m[3]) is not None)
         for m in _LINE.finditer(text)
     ]
-    # Of two repairs that are as neat, the one that keeps a block together.
     repairs = [
-        (_oddness([*lines[:at], _moved(lines[at], by), *lines[at + 1 :]]), by < 0, abs(by), at, by)
+        (_oddness([*lines[:at], _moved(lines[at], by), *lines[at + 1 :]]), _rank(lines, at, by), at, by)
         for at in _candidates(lines, failed_at)
         for by in _SHIFTS
-        # A piece of a trail cannot move away from the other pieces.
-        if lines[at].indent + by >= 0 and (at or lines[0].column == lines[0].indent)
+        if lines[at].indent + by >= 0
     ]
     most = _oddness(lines) - gain
-    for oddness, *_, at, by in sorted(repairs, key=lambda repair: repair[:3]):
+    for oddness, _, at, by in sorted(repairs, key=lambda repair: repair[:2]):
         start, indent, *_ = lines[at]
         if oddness <= most and parses(text[:start] + " " * (indent + by) + text[start + indent :]):
             return Misindent(start + indent, by)
@@ -65,6 +63,12 @@ def find_stray_indent(text: str, parses: Callable[[str], bool]) -> Misindent | N
     """In text that parses: a line out of step, which has left a key empty beside its own keys."""
     empty = _EMPTY_BESIDE_KEY.search(text)
     return find_misindent(text, empty.end(), parses, gain=2) if empty else None
+
+
+def _rank(lines: list[_Line], at: int, by: int) -> tuple[int, ...]:
+    """Among repairs that are as neat: an even indent, not the first line, a block kept together."""
+    indent = lines[at].indent + by
+    return indent % 2, at == 0 and lines[0].indent > 0, by < 0, abs(by)
 
 
 def _moved(line: _Line, by: int) -> _Line:
