@@ -1,129 +1,75 @@
 """Times the product through LSP and the command line. A wrong answer stops the benchmark."""
 
+import argparse
 import compileall
-import statistics
-import subprocess
+import itertools
+import os
 import tempfile
-import time
-from collections.abc import Callable
-from contextlib import closing
 from pathlib import Path
 
-from benchmarks import workspace
-from benchmarks.client import COMMAND, Client
+from benchmarks import bulk, interactive, scale, versus
+from benchmarks.interactive import COLUMNS, Subject
+from benchmarks.timing import Rounds, print_table
+from benchmarks.workspace import Workspace
 
-TOOL = "trails/config/trailmaps/app19/tools/app19_search0.ts"
-
-
-def measure(name: str, rounds: int, action: Callable[[int], object]) -> None:
-    times = []
-    for number in range(rounds):
-        started = time.perf_counter()
-        action(number)
-        times.append((time.perf_counter() - started) * 1000)
-    slow = statistics.quantiles(times, n=20, method="inclusive")[-1]
-    print(f"| {name} | {statistics.median(times):.2f} | {slow:.2f} |", flush=True)
+_REPOSITORY = Path(__file__).parent.parent
 
 
-def time_trail(client: Client, path: Path, size: str) -> None:
-    """Types in a call's value, then in a tool's name, so that no text is ever seen twice."""
-    text = path.read_text(encoding="utf-8")
-    lines = text.split("\n")
-    line = next(n for n in range(len(lines) // 2, len(lines)) if "web_click:" in lines[n])
-    column, end = lines[line].index("web_click"), len(lines[line - 1])
-    client.open(path, text)
-    assert client.diagnostics(path) == []
-
-    def type_comment(number: int) -> None:
-        client.edit(path, line - 1, end, 999, f" # {number}")
-        assert client.diagnostics(path) == []
-
-    def type_name(number: int) -> None:
-        client.edit(path, line, column, 999, f"web_click{number}_{len(lines)}:")
-        assert [found["code"] for found in client.diagnostics(path)] == ["unknown-tool"]
-
-    measure(f"Keystroke to diagnostics, {size} lines", 300, type_comment)
-    measure("The same, making a new error with a suggestion", 300, type_name)
+def generated(workspace: Workspace) -> Subject:
+    shared = workspace.scripts(workspace.targets[0])[0]
+    return Subject(workspace.root, workspace.long_trail, [workspace.script, shared])
 
 
-def time_completion(client: Client, path: Path) -> None:
-    text = path.read_text(encoding="utf-8")
-    line = text.split("\n").index("  return `Opened ${input.query}`;")
-    client.open(path, text.replace("  return `", "\n  return `"))
-
-    def type_dot(number: int) -> None:
-        typed = f"  const a{number} = await ctx.tools."
-        client.edit(path, line, 0, 999, typed)
-        at = {
-            "textDocument": {"uri": path.as_uri()},
-            "position": {"line": line, "character": len(typed)},
-        }
-        assert len(client.request("textDocument/completion", at)["items"]) > 150
-
-    measure("Keystroke to the `ctx.tools.` list", 300, type_dot)
+def _features(workspace: Workspace, rounds: Rounds) -> None:
+    requests = interactive.rows(generated(workspace), rounds)
+    rows = itertools.chain(requests, bulk.rows(workspace, rounds))
+    print_table("Everything else, with the 2,000-line trail open", COLUMNS, rows)
 
 
-def time_running(client: Client, root: Path) -> None:
-    long, path = root / "trails/long.trail.yaml", root / "trails/noop.trail.yaml"
-
-    def lenses(_: int) -> None:
-        assert client.request("textDocument/codeLens", {"textDocument": {"uri": long.as_uri()}})
-
-    def run(_: int) -> None:
-        command = {
-            "command": "trailblaze.runStep",
-            "arguments": [{"uri": path.as_uri(), "step": 1}],
-        }
-        assert client.request("workspace/executeCommand", command)["status"] == "passed"
-
-    measure("Code lenses, 2,000 lines", 50, lenses)
-    client.open(path, path.read_text(encoding="utf-8"))
-    measure("Run a step of one empty scripted call, warm", 100, run)
+def _shop(_: Workspace, rounds: Rounds) -> None:
+    root = _REPOSITORY / "examples/shop"
+    script = root / "trails/config/trailmaps/shop/tools/shop_addToCart.ts"
+    subject = Subject(root, root / "trails/web/buy-tea.trail.yaml", [script])
+    print_table("examples/shop", COLUMNS, interactive.rows(subject, rounds))
 
 
-def time_start(root: Path) -> None:
-    path, clients = root / "trails/app19/0.trail.yaml", []
-
-    def start(_: int) -> None:
-        clients.append(client := Client(root))
-        client.open(path, path.read_text(encoding="utf-8") + "  - typo: 1\n")
-        assert client.diagnostics(path)
-
-    measure("Process start to first diagnostic", 7, start)
-    for client in clients:
-        client.close()
+def _upstream(_: Workspace, rounds: Rounds) -> None:
+    if not (checkout := os.environ.get("TRAILBLAZE_UPSTREAM")):
+        print("\nSet TRAILBLAZE_UPSTREAM to a checkout of block/trailblaze to time that too.")
+        return
+    root = Path(checkout).resolve()
+    trail = root / "trails/playwright-native/test-search-duplicates/trail.yaml"
+    tools = root / "examples/wikipedia/trails/config/trailmaps/wikipedia/tools"
+    subject = Subject(root, trail, [tools / "wikipedia_web_verifyArticleStructure.ts"])
+    print_table("block/trailblaze", COLUMNS, interactive.rows(subject, rounds))
 
 
-def time_commands(root: Path) -> None:
-    for name, arguments in (
-        ("`check`, one trail", "check trails/app19/0.trail.yaml"),
-        ("`check`, whole workspace", "check trails"),
-        ("`toolbox`", "toolbox -d web --target app19"),
-        ("`run`, one empty scripted call", "run trails/noop.trail.yaml"),
-    ):
-        command = [*COMMAND, *arguments.split()]
-        measure(
-            name,
-            7,
-            lambda _, c=command: subprocess.run(c, cwd=root, check=True, capture_output=True),
-        )
+_PARTS = {
+    "peers": versus.report,
+    "features": _features,
+    "scale": scale.report,
+    "shop": _shop,
+    "upstream": _upstream,
+}
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks.latency", description=__doc__)
+    parser.add_argument("--parts", nargs="+", choices=_PARTS, default=_PARTS, help="default: all")
+    parser.add_argument("--rounds", type=int, default=20, help="of each request (default: 20)")
+    parser.add_argument(
+        "--process-rounds",
+        type=int,
+        default=5,
+        help="of each new process and each change to many files (default: 5)",
+    )
+    options = parser.parse_args()
     # As pip does when it installs the package.
-    compileall.compile_dir(Path(__file__).parent.parent / "trailblaze_lsp", quiet=1)
-    print("| Operation | Median (ms) | 95th percentile |\n|---|---|---|")
+    compileall.compile_dir(_REPOSITORY / "trailblaze_lsp", quiet=1)
     with tempfile.TemporaryDirectory() as folder:
-        root = Path(folder)
-        workspace.generate(root)
-        with closing(Client(root)) as client:
-            time_trail(client, root / "trails/app19/0.trail.yaml", "100")
-            time_trail(client, root / "trails/long.trail.yaml", "2,000")
-            time_completion(client, root / TOOL)
-            time_running(client, root)
-            time_trail(client, root / "huge/huge.trail.yaml", "20,000")
-        time_start(root)
-        time_commands(root)
+        workspace = Workspace(Path(folder).resolve() / "ours").generate()
+        for part in options.parts:
+            _PARTS[part](workspace, Rounds(options.rounds, options.process_rounds))
 
 
 if __name__ == "__main__":

@@ -46,7 +46,12 @@ def find_misindent(
         for m in _LINE.finditer(text)
     ]
     repairs = [
-        (_oddness([*lines[:at], _moved(lines[at], by), *lines[at + 1 :]]), _rank(lines, at, by), at, by)
+        (
+            _oddness([*lines[:at], _moved(lines[at], by), *lines[at + 1 :]]),
+            _rank(lines, at, by),
+            at,
+            by,
+        )
         for at in _candidates(lines, failed_at)
         for by in _SHIFTS
         if lines[at].indent + by >= 0

@@ -1,0 +1,46 @@
+"""Takes times, in milliseconds, and prints them."""
+
+import statistics
+import time
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+import psutil
+
+# Does one round, checks the answer once the clock has stopped, and returns the time.
+Probe = Callable[[], float]
+
+
+class Rounds(NamedTuple):
+    requests: int
+    # For what takes long: a new process, or a check of every file.
+    processes: int
+
+
+def timed(action: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
+    started = time.perf_counter()
+    result = action(*arguments)
+    return (time.perf_counter() - started) * 1000, result
+
+
+def sample(probe: Probe, rounds: int) -> list[float]:
+    return [probe() for _ in range(rounds)]
+
+
+def median(probe: Probe, rounds: int, warm_up: int) -> float:
+    return statistics.median(sample(probe, warm_up + rounds)[warm_up:])
+
+
+def figure(value: float, unit: str = "ms") -> str:
+    return f"{value:,.{2 if value < 10 else 1 if value < 100 else 0}f} {unit}"
+
+
+def verdict(is_met: bool) -> str:
+    return "yes" if is_met else "**no**"
+
+
+def print_table(title: str, columns: list[str], rows: Iterable[list[str]]) -> None:
+    print(f"\n### {title}\n\n| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)
+    print(f"\nLoad {psutil.getloadavg()[0]:.1f} on {psutil.cpu_count()} cores.")
