@@ -65,7 +65,7 @@ def is_reported(mutant: Mutant, project: Project, checker: Checker) -> bool:
         project.set_unsaved(path, text)
         lines, report = (
             LineIndex(project.files.read(path)),
-            checker.report(path, reading_others=False),
+            checker.report(path),
         )
         return {
             (finding.code, finding.message)

@@ -49,7 +49,8 @@ SAMPLES = {
 def ask_everything(project, checker, path, text, offset):
     """The spans of all the answers."""
     project.set_unsaved(path, text)
-    findings = checker.report(path, reading_others=False).findings
+    findings = checker.report(path).findings
+    assert not [f for f in findings if "failed on this file" in f.message], text
     changes = [change for finding in findings for change in fixes_for(project, path, finding)]
     if project.locate(path).kind is FileKind.TRAIL:
         changes += refactors_at(project, path, Span(offset, offset))
@@ -61,7 +62,7 @@ def ask_everything(project, checker, path, text, offset):
     if use := use_at(project, path, offset):
         navigation.definitions(project, path, use)
     signature_help(project, path, offset)
-    list(sensitive_spans(project, path))
+    list(sensitive_spans(project, path, Span(0, len(text))))
     edits = [edit for change in changes for edit in change.edits.get(path, ())]
     answers = [
         *findings,

@@ -36,7 +36,7 @@ def find_absence(name: str, library: Library, dependencies: list[Trailmap]) -> A
     """Of several trailmaps with such a tool, the one that takes the least to reach."""
     found = []
     for owner in library.trailmaps.values():
-        if not owner.is_flat and (tool := owner.read_scripts((name,)).tools.get(name)):
+        if not owner.is_flat and (tool := owner.find(name)):
             toolsets = library.toolsets_with(name) if name in owner.described else ()
             is_private = name not in owner.manifest.exports
             found.append(Absence(tool, owner, is_private, owner not in dependencies, toolsets))

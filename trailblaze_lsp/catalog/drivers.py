@@ -35,6 +35,7 @@ def fits(tool: Tool, driver: str) -> bool:
     return _claims(tool, driver) and not (tool.scripted and driver in SCRIPTLESS)
 
 
+@lru_cache(maxsize=4096)
 def fits_any(tool: Tool, drivers: Drivers) -> bool:
     return any(fits(tool, driver) for driver in drivers)
 

@@ -41,8 +41,7 @@ class Trailmap:
     path: str | None = None
     # A file in `targets/`, which no trailmap can depend on.
     is_flat: bool = False
-    # Parsing TypeScript is the cost of indexing, so it waits until a catalog needs it. Given names,
-    # this skips the files that cannot declare one of them.
+    # Given names, this may leave out other tools.
     read_scripts: Callable[[tuple[str, ...] | None], Contents] = lambda _names: Contents({})
     read_typings: Callable[[], dict[str, Tool]] = dict
     # The tools that YAML descriptors name. Only these can be members of a toolset.
@@ -78,6 +77,9 @@ class Trailmap:
     def typed(self) -> dict[str, Tool]:
         """The tools in the typings that Trailblaze generated, which knows its own build."""
         return self.read_typings()
+
+    def find(self, name: str) -> Tool | None:
+        return self.read_scripts((name,)).tools.get(name)
 
     def tools_in(self, path: str) -> list[Tool]:
         return self._by_path.get(path, [])

@@ -37,12 +37,15 @@ class Catalog:
         self.trailmap = library.trailmaps[trailmap_id]
         self.sections: list[Section] = inheritance.sections(self.trailmap.manifest, library)
         self.drivers: Drivers = frozenset().union(*(s.drivers for s in self.sections))
+        self._resolved: dict[str, Tool | None] = {}
         self._absences: dict[str, Absence | None] = {}
         self._dependencies, self._missing = library.closure(trailmap_id)
 
     def resolve(self, name: str) -> Tool | None:
         """The tool that a call runs. Toolsets do not limit that, except for scripted members."""
-        return self._runnable.get(name)
+        if name not in self._resolved:
+            self._resolved[name] = self._find(name)
+        return self._resolved[name]
 
     def origin(self, tool: Tool) -> Origin:
         if tool.implementation is None:
@@ -138,20 +141,27 @@ class Catalog:
     def _members(self) -> set[str]:
         return {name for driver in self.drivers for name in self._declared(driver)}
 
-    def _from_typings(self) -> dict[str, Tool]:
+    def _find(self, name: str) -> Tool | None:
+        exporters = (each for each in self._dependencies if name in each.manifest.exports)
+        describers = (
+            each
+            for each in self.library.trailmaps.values()
+            if name in each.described and name in self._members
+        )
+        for trailmap in (self.trailmap, *exporters, *describers):
+            if tool := trailmap.find(name):
+                return tool
+        shared = self.library.shared_tools.get(name)
+        if (shared and not shared.removed) or name not in self.trailmap.typed:
+            return shared
+        return replace(shared, removed=False) if shared else self._from_typings(name)
+
+    def _from_typings(self, name: str) -> Tool | None:
         """What the build has beyond our data. Source alone speaks for scripted tools."""
-        shared, added = self.library.shared_tools, dict[str, Tool]()
-        prefixes = tuple(f"{name}_" for name, t in self.library.trailmaps.items() if t.path)
-        for name, typed in self.trailmap.typed.items():
-            if name in shared:
-                added |= (
-                    {name: replace(shared[name], removed=False)} if shared[name].removed else {}
-                )
-            elif not (
-                name.startswith(prefixes) or name in self.library.retired or self.absence(name)
-            ):
-                added[name] = replace(typed, from_typings=True)
-        return added
+        prefixes = tuple(f"{each}_" for each, t in self.library.trailmaps.items() if t.path)
+        if name.startswith(prefixes) or name in self.library.retired or self.absence(name):
+            return None
+        return replace(self.trailmap.typed[name], from_typings=True)
 
     @cached_property
     def _own(self) -> dict[str, Tool]:
@@ -164,19 +174,15 @@ class Catalog:
 
     @cached_property
     def _runnable(self) -> dict[str, Tool]:
-        described = {
-            name: tool
-            for trailmap in self.library.trailmaps.values()
-            for name in trailmap.described & self._members
-            if (tool := trailmap.contents.tools.get(name))
-        }
-        return (
-            self.library.shared_tools
-            | self._from_typings()
-            | described
-            | self._exported
-            | self._own
+        described = (name for each in self.library.trailmaps.values() for name in each.described)
+        names = (
+            *self.library.shared_tools,
+            *self.trailmap.typed,
+            *described,
+            *self._exported,
+            *self._own,
         )
+        return {name: tool for name in names if (tool := self.resolve(name))}
 
     def _declared(self, driver: str) -> set[str]:
         """The names in the toolsets and platform `tools` that apply on a driver."""

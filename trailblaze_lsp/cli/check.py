@@ -9,6 +9,7 @@ from contextlib import closing
 
 from trailblaze_lsp.cli import exits
 from trailblaze_lsp.cli.check_output import Outcome, Row, print_outcome
+from trailblaze_lsp.cli.check_workers import examine_all
 from trailblaze_lsp.cli.paths import files_at
 from trailblaze_lsp.rules.checker import Checker
 from trailblaze_lsp.text.findings import Code, Severity
@@ -33,8 +34,11 @@ def _check(project: Project, checker: Checker, arguments: list[str], options: Na
         from trailblaze_lsp.cli.check_fix import fix_files
 
         fixed = fix_files(project, checker, paths)
-    for _ in checker.survey(paths):
-        pass
+    if not options.watch:
+        examine_all(project, checker, paths)
+    for path in paths:
+        checker.examine(path, keep=False)
+    checker.read_around(paths)
     outcome = Outcome(project, len(paths), [], Counter(), fixed)
     for path in paths:
         findings, unchecked = checker.report(path)

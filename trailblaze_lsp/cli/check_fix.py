@@ -20,7 +20,7 @@ def fix_files(project: Project, checker: Checker, paths: list[str]) -> int:
         before, generation = fixed, project.generation
         changed = []
         for path in pending:
-            findings = checker.report(path, reading_others=False).findings
+            findings = checker.report(path).findings
             if edits := safe_edits(project, path, findings):
                 text = project.files.read(path)
                 try:

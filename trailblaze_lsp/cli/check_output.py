@@ -3,8 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
 
 from trailblaze_lsp.cli.paths import in_repository, shown
@@ -60,8 +59,7 @@ def print_outcome(outcome: Outcome, format_name: str) -> None:
 
         print(json.dumps(sarif_log(outcome.rows), indent=2))
     else:
-        secrets = cache(lambda path: list(sensitive_spans(outcome.project, path)))
-        form = _annotation if format_name == "github" else partial(_text, secrets=secrets)
+        form = _annotation if format_name == "github" else partial(_text, project=outcome.project)
         print("\n".join([*map(form, outcome.rows), *_summary(outcome)]))
 
 
@@ -76,19 +74,19 @@ def _json(row: Row) -> dict[str, Json]:
     }
 
 
-def _text(row: Row, secrets: Callable[[str], list[Span]]) -> str:
+def _text(row: Row, project: Project) -> str:
     heading = "{path}:{line}:{column}: {severity}[{code}] {message}".format_map(_json(row))
     heading = _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], heading)
     if not row.lines.text.strip():
         return heading
-    return "\n".join([heading, *_excerpt(row, secrets(row.path))])
+    return "\n".join([heading, *_excerpt(row, project)])
 
 
-def _excerpt(row: Row, secrets: list[Span]) -> list[str]:
+def _excerpt(row: Row, project: Project) -> list[str]:
     text, (start, end) = row.lines.text, row.finding.span
     first = max(line_start(text, start), start - _EXCERPT_WIDTH // 2)
     last = min(line_end(text, start), first + _EXCERPT_WIDTH)
-    hidden = [span for span in secrets if span.start < last and first < span.end]
+    hidden = list(sensitive_spans(project, row.path, Span(first, last)))
     line = "".join(
         "*" if any(span.start <= at < span.end for span in hidden) else text[at]
         for at in range(first, last)

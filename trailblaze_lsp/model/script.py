@@ -75,7 +75,7 @@ class Script:
         """The tools that register with no descriptor, including any too broken to read."""
         return [
             line[1]
-            for line in _TOOL_LINE.finditer(self.source.text)
+            for line in tool_lines(self.source.text)
             if line[1] in self.declarations
             or (self.source.root.has_error and self.source.node_at(*line.span(1)).type != "comment")
         ]
@@ -145,6 +145,11 @@ class Script:
                 doc_comment(exported_by), spec, types, value, written
             )
         return name
+
+
+def tool_lines(text: str) -> Iterator[re.Match[str]]:
+    """Group 1 of each is a name that the text may declare as a tool."""
+    return _TOOL_LINE.finditer(text)
 
 
 def is_tool_call(node: TsNode) -> bool:

@@ -1,6 +1,6 @@
 """One step of a trail, in the unified shape or the legacy one."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from trailblaze_lsp.model.calls import Call, named_call, read_call, read_calls
 from trailblaze_lsp.model.decoder import item_owner
@@ -26,10 +26,6 @@ class Step:
     # The keys that the slots of a unified step stand under.
     slot_keys: tuple[Scalar, ...] = ()
     parses: bool = True
-    has_run_if: bool = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.has_run_if = any(call.conditional for calls in self.slots.values() for call in calls)
 
 
 def read_step(node: Node, findings: list[Finding], tokens: bool) -> Step:

@@ -60,7 +60,8 @@ def _check_arguments(call: Call, tool: Tool, scope: CallScope) -> Iterator[Findi
     for finding in arguments.findings:
         is_lowered = finding.severity is Severity.ERROR and _is_lenient(call, tool, scope)
         yield error_if(False, finding) if is_lowered else finding
-    yield from check_mentions(arguments.mentions, call.name, scope.drivers)
+    if arguments.mentions:
+        yield from check_mentions(arguments.mentions, call.name, scope.drivers)
     if tool.bundled:
         yield from check_values(call, arguments.values, scope)
 

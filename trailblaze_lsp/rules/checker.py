@@ -1,39 +1,23 @@
 """The findings of a file. The editor and `check` both ask here."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
-from trailblaze_lsp.rules import descriptors, manifests, tool_files, workspace_files
-from trailblaze_lsp.rules.repeated_run_ifs import RunIfIndex
-from trailblaze_lsp.rules.scope import ConfigFile, File, Unchecked
-from trailblaze_lsp.rules.scripts import check_script
+from trailblaze_lsp.model.calls import RUN_IF
+from trailblaze_lsp.rules.repeated_run_ifs import Copy, RunIfIndex, copies_of
+from trailblaze_lsp.rules.scope import File, Unchecked
 from trailblaze_lsp.rules.silencing import apply_silencing
 from trailblaze_lsp.rules.trails import TrailChecker
-from trailblaze_lsp.rules.unused_tools import Vocabulary, check_unused
-from trailblaze_lsp.text.findings import Finding, in_order
+from trailblaze_lsp.rules.unused_tools import Suspect, Vocabulary, suspects_in, words_of
+from trailblaze_lsp.text.findings import Code, Finding, Span, error, in_order
 from trailblaze_lsp.workspace.discovery import Workspace
 from trailblaze_lsp.workspace.files import UnreadableError
 from trailblaze_lsp.workspace.kinds import FileKind
 from trailblaze_lsp.workspace.project import Project
 
-_Rule = Callable[[ConfigFile], Iterable[Finding]]
-
-# These add to the findings of the file's format.
-_RULES: dict[FileKind, _Rule] = {
-    FileKind.WORKSPACE_CONFIG: workspace_files.check_workspace_config,
-    FileKind.SETTINGS: workspace_files.check_settings,
-    FileKind.FLAT_TARGET: workspace_files.check_flat_target,
-    FileKind.WAYPOINT: workspace_files.check_waypoint,
-    FileKind.MANIFEST: manifests.check_manifest,
-    FileKind.TOOLSET: tool_files.check_toolset,
-}
-# These decide what becomes of them.
-_WHOLE_RULES: dict[FileKind, _Rule] = {
-    FileKind.TOOL_FILE: tool_files.check_tool_file,
-    FileKind.DESCRIPTOR: descriptors.check_descriptor,
-    FileKind.MISPLACED: tool_files.check_misplaced,
-    FileKind.SHORTCUT: tool_files.check_shortcut,
-}
+# Up to this many, searching a text for each word beats splitting it into words.
+_FEW_CLUES = 20
 
 
 class Report(NamedTuple):
@@ -41,13 +25,13 @@ class Report(NamedTuple):
     unchecked: list[Unchecked]
 
 
-class _Own(NamedTuple):
-    """What a file's text and its catalog give, without the hints that compare it with others."""
+class Examined(NamedTuple):
+    """What a file's text and its catalog give, and what to compare with other files."""
 
-    text: str
-    generation: int
     findings: list[Finding]
     unchecked: list[Unchecked]
+    run_ifs: list[Copy]
+    suspects: list[Suspect]
 
 
 class _Indexes(NamedTuple):
@@ -58,50 +42,79 @@ class _Indexes(NamedTuple):
 class Checker:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._own: dict[str, _Own] = {}
+        # With the text and the generation that each is for.
+        self._examined: dict[str, tuple[str, int, Examined]] = {}
         self._trails: dict[str, TrailChecker] = {}
         self._indexes: dict[Workspace, _Indexes] = {}
 
     def findings(self, path: str) -> list[Finding]:
+        self.examine(path)
+        self.read_around([path])
         return self.report(path).findings
 
-    def report(self, path: str, *, reading_others: bool = True) -> Report:
-        """Without `reading_others`, it compares the file only with what `survey` has seen."""
-        workspace, kind, _ = self._project.locate(path)
-        if kind is None:
-            return Report([], [])
-        file = self._file(path)
+    def report(self, path: str, reading_others: bool = False) -> Report:
+        """It compares the file only with what has been examined, or read around."""
+        findings, unchecked, _, suspects = self.examine(path)
+        workspace = self._project.locate(path).workspace
+        if workspace:
+            run_ifs, vocabulary = self._indexes_of(workspace)
+            findings = [*findings, *run_ifs.check(path), *vocabulary.check(suspects, path)]
+        if path not in self._examined:
+            return Report(findings, unchecked)
+        file = self._file(path, list(unchecked))
+        return Report(
+            in_order(apply_silencing(findings, file, self._examined[path][0])), file.unchecked
+        )
+
+    def examine(self, path: str, *, keep: bool = True) -> Examined:
+        """Unless it is to `keep` a trail parsed for the next edit, it frees that memory."""
+        kind = self._project.locate(path).kind
         try:
-            own = self._check(file, kind)
+            text = self._project.files.read(path) if kind else None
         except UnreadableError as problem:
             self.forget(path)
-            return Report([problem.finding], [Unchecked.BROKEN_FILE])
-        findings = own.findings
-        if workspace:
-            findings = [*findings, *self._compare(file, kind, workspace, reading_others)]
-        file = file._replace(unchecked=list(own.unchecked))
-        return Report(in_order(apply_silencing(findings, file, own.text)), file.unchecked)
+            return Examined([problem.finding], [Unchecked.BROKEN_FILE], [], [])
+        if kind is None or text is None:
+            return Examined([], [], [], [])
+        known = self._examined.get(path)
+        if known is None or known[1] != self._project.generation or known[0] != text:
+            self.adopt(path, self._run_rules(path, kind))
+        if not keep:
+            self._release(path)
+        return self._examined[path][2]
 
-    def survey(self, paths: Iterable[str], *, keep: Iterable[str] = ()) -> Iterator[None]:
-        """Checks each file by itself, yielding in between. Only those to `keep` stay parsed."""
-        scripted, kept = set[Workspace](), set(keep)
-        for path in paths:
-            workspace, kind, _ = self._project.locate(path)
-            try:
-                if kind:
-                    self._check(self._file(path), kind)
-            except UnreadableError:
-                self.forget(path)
-            if kind is FileKind.TRAIL and path not in kept:
-                self._release(path)
-            if workspace and kind is FileKind.SCRIPT:
-                scripted.add(workspace)
-            yield
-        for workspace in scripted:
+    def adopt(self, path: str, examined: Examined) -> None:
+        """Takes what `examine` gave for today's text, here or in another process."""
+        workspace, kind, _ = self._project.locate(path)
+        with suppress(UnreadableError):
+            self._examined[path] = (
+                self._project.files.read(path),
+                self._project.generation,
+                examined,
+            )
+        if workspace and kind is FileKind.TRAIL:
+            self._indexes_of(workspace).run_ifs.record(path, examined.run_ifs)
+
+    def read_around(self, paths: list[str]) -> None:
+        """Reads as much of their workspaces as the hints on examined files depend on."""
+        for workspace, (run_ifs, _) in list(self._indexes.items()):
+            if clues := run_ifs.clues_of(paths):
+                self._examine_trails_with(clues, workspace)
+        for _ in self.read_words(paths):
+            pass
+
+    def read_words(self, paths: Iterable[str]) -> Iterator[None]:
+        """Learns who mentions the tools of examined files, yielding after each file it reads."""
+        with_tools = (
+            path for path in paths if path in self._examined and self._examined[path][2].suspects
+        )
+        for workspace in filter(
+            None, {self._project.locate(path).workspace for path in with_tools}
+        ):
             yield from self._indexes_of(workspace).vocabulary.catch_up()
 
     def forget(self, path: str) -> None:
-        self._own.pop(path, None)
+        self._examined.pop(path, None)
         self._release(path)
         for indexes in self._indexes.values():
             indexes.run_ifs.record(path, None)
@@ -110,59 +123,57 @@ class Checker:
         self._trails.pop(path, None)
         self._project.sources.forget_trail(path)
 
-    def _file(self, path: str) -> File:
+    def _file(self, path: str, unchecked: list[Unchecked]) -> File:
         workspace, _, trailmap_id = self._project.locate(path)
         snapshot = self._project.snapshot(workspace)
         trailmap = snapshot.library.trailmaps.get(trailmap_id or "")
         # A folder with no manifest may share its name with a bundled trailmap.
         return File(
-            self._project, snapshot, path, trailmap if trailmap and trailmap.path else None, []
+            self._project,
+            snapshot,
+            path,
+            trailmap if trailmap and trailmap.path else None,
+            unchecked,
         )
 
-    def _check(self, file: File, kind: FileKind) -> _Own:
-        text, own = self._project.files.read(file.path), self._own.get(file.path)
-        if own is None or own.generation != self._project.generation or own.text != text:
-            findings = list(self._run_rules(file, kind))
-            own = self._own[file.path] = _Own(
-                text, self._project.generation, findings, file.unchecked
+    def _run_rules(self, path: str, kind: FileKind) -> Examined:
+        """The rules of other kinds than trails are imported late: many checks are of one trail."""
+        unchecked: list[Unchecked] = []
+        try:
+            file = self._file(path, unchecked)
+            if kind is FileKind.TRAIL:
+                findings, copies = self._trails.setdefault(path, TrailChecker()).check(file)
+                return Examined(findings, unchecked, copies, [])
+            if kind is FileKind.SCRIPT:
+                from trailblaze_lsp.rules.scripts import check_script
+
+                return Examined(list(check_script(file)), unchecked, [], suspects_in(file))
+            from trailblaze_lsp.rules.documents import check_document
+
+            return Examined(list(check_document(file, kind)), unchecked, [], [])
+        except Exception as problem:
+            # It is an error so that CI does not pass a file that nobody has checked.
+            self._release(path)
+            message = f"trailblaze-lsp failed on this file, so it is not checked: {problem!r:.200}"
+            return Examined(
+                [error(Span(0, 0), Code.UNREADABLE_FILE, message)], [Unchecked.BROKEN_FILE], [], []
             )
-        return own
 
-    def _run_rules(self, file: File, kind: FileKind) -> Iterable[Finding]:
-        sources, workspace = self._project.sources, file.snapshot.workspace
-        if kind is FileKind.SCRIPT:
-            return check_script(file)
-        if kind is FileKind.TRAIL:
-            if workspace:
-                self._indexes_of(workspace).run_ifs.record(file.path, sources.trail(file.path))
-            return self._trails.setdefault(file.path, TrailChecker()).check(file)
-        document = sources.document(file.path, kind)
-        if not document.parses:
-            file.unchecked.append(Unchecked.BROKEN_FILE)
-        if kind in _WHOLE_RULES:
-            return _WHOLE_RULES[kind](ConfigFile(file, document))
-        return [
-            *document.findings,
-            *(_RULES[kind](ConfigFile(file, document)) if document.parses else ()),
-        ]
-
-    def _compare(
-        self, file: File, kind: FileKind, workspace: Workspace, reading_others: bool
-    ) -> Iterator[Finding]:
-        run_ifs, vocabulary = self._indexes_of(workspace)
-        if kind is FileKind.TRAIL:
-            if reading_others:
-                run_ifs.read_what_matters_to(file.path)
-            yield from run_ifs.check(file.path)
-        elif kind is FileKind.SCRIPT:
-            if reading_others and vocabulary.revision != self._project.revision:
-                list(vocabulary.catch_up())
-            if vocabulary.revision is not None:
-                yield from check_unused(file, vocabulary)
+    def _examine_trails_with(self, clues: set[str], workspace: Workspace) -> None:
+        run_ifs, encoded = self._indexes_of(workspace).run_ifs, set(map(str.encode, clues))
+        for path, kind in self._project.members(workspace).items():
+            if kind is FileKind.TRAIL and path not in run_ifs:
+                with suppress(UnreadableError):
+                    text = self._project.files.read(path)
+                    if RUN_IF in text and (
+                        any(map(text.__contains__, clues))
+                        if len(clues) <= _FEW_CLUES
+                        else not encoded.isdisjoint(words_of(text))
+                    ):
+                        run_ifs.record(path, copies_of(self._project.sources.trail(path)))
+                        self._release(path)
 
     def _indexes_of(self, workspace: Workspace) -> _Indexes:
         if workspace not in self._indexes:
-            project = self._project
-            indexes = _Indexes(RunIfIndex(project, workspace), Vocabulary(project, workspace))
-            self._indexes[workspace] = indexes
+            self._indexes[workspace] = _Indexes(RunIfIndex(), Vocabulary(self._project, workspace))
         return self._indexes[workspace]

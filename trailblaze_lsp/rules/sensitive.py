@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from trailblaze_lsp.catalog.members import stretches_of
 from trailblaze_lsp.catalog.resolver import Catalog
 from trailblaze_lsp.model.calls import Call, walk
 from trailblaze_lsp.model.script_uses import read_tool_uses
@@ -15,33 +14,40 @@ from trailblaze_lsp.workspace.kinds import FileKind
 from trailblaze_lsp.workspace.project import Project
 
 
-def sensitive_spans(project: Project, path: str) -> Iterator[Span]:
+def sensitive_spans(project: Project, path: str, within: Span) -> Iterator[Span]:
+    """It may leave out those that do not touch `within`."""
     workspace, kind, _ = project.locate(path)
     if catalog := project.script_catalog(path):
         uses = read_tool_uses(project.sources.script(path).source).uses
-        yield from _in_calls([use.call for use in uses], catalog)
+        yield from _in_calls([use.call for use in uses], catalog, within)
     elif kind is FileKind.TRAIL:
         trail, text = project.sources.trail(path), project.files.read(path)
         catalog = project.snapshot(workspace).target(trail.config.get("target")).catalog
-        for base, stretch in stretches_of(trail):
-            yield from (span.shifted(base) for span in _in_calls(stretch.calls, catalog))
+        near = [p for p in trail.steps if _touch(p.span, within)]
+        for _, base, step in near:
+            calls = [call for recorded in step.slots.values() for call in recorded]
+            yield from (s.shifted(base) for s in _in_calls(calls, catalog, within.shifted(-base)))
         # Where the YAML is at fault, any value may be the argument of such a tool.
-        names = [name for name in catalog.current_names if _takes_secrets(name, catalog)]
         unclear = (
-            [p.span for p in trail.steps if _is_unclear(p.step)]
-            if trail.parses
-            else [Span(0, len(text))]
+            [p.span for p in near if _is_unclear(p.step)] if trail.parses else [Span(0, len(text))]
         )
-        yield from (span for span in unclear if any(text.find(n, *span) >= 0 for n in names))
+        for span in unclear:
+            names = (name for name in catalog.current_names if text.find(name, *span) >= 0)
+            yield from [span] if any(_takes_secrets(name, catalog) for name in names) else ()
 
 
-def _in_calls(calls: list[Call], catalog: Catalog) -> Iterator[Span]:
+def _touch(one: Span, other: Span) -> bool:
+    return one.start <= other.end and other.start <= one.end
+
+
+def _in_calls(calls: list[Call], catalog: Catalog, within: Span) -> Iterator[Span]:
     for call in walk(calls):
+        if not isinstance(call.arguments, Mapping) or not _touch(call.arguments.span, within):
+            continue
         name = (
             call.name if catalog.resolve(call.name) else closest(call.name, catalog.current_names)
         )
-        tool = catalog.resolve(name or "")
-        if tool and tool.sensitive and isinstance(call.arguments, Mapping):
+        if (tool := catalog.resolve(name or "")) and tool.sensitive:
             # A misspelt name is not among the harmless ones either.
             harmless = (
                 ()

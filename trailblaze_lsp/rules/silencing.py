@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from trailblaze_lsp.model.formats.workspace import OFF
 from trailblaze_lsp.rules.scope import File, Unchecked
-from trailblaze_lsp.rules.workspace_files import check_rule_code
 from trailblaze_lsp.syntax.nodes import Kind, Scalar
 from trailblaze_lsp.syntax.yaml_cursor import is_in_scalar
 from trailblaze_lsp.text.edits import line_start
@@ -36,6 +35,8 @@ def apply_silencing(findings: list[Finding], file: File, text: str) -> list[Find
     chosen = file.snapshot.settings.rules
     if not directives and not chosen:
         return findings
+    from trailblaze_lsp.rules.workspace_files import check_rule_code
+
     findings = [*findings, *(f for d in directives for c in d.codes for f in check_rule_code(c))]
     kept = []
     for finding in findings:

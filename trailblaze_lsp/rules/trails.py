@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from trailblaze_lsp.catalog import devices
 from trailblaze_lsp.catalog.devices import DeclaredDevices
-from trailblaze_lsp.catalog.members import Active, follow_switches, starting_members
+from trailblaze_lsp.catalog.members import SWITCH, Active, follow_switches, starting_members
 from trailblaze_lsp.model.calls import Call, walk
 from trailblaze_lsp.model.steps import Step
 from trailblaze_lsp.model.tokens import arg_tokens
@@ -14,12 +14,15 @@ from trailblaze_lsp.model.trail import PlacedStep, Trail
 from trailblaze_lsp.rules.calls import check_calls
 from trailblaze_lsp.rules.devices import check_classifier, check_devices, check_switches
 from trailblaze_lsp.rules.labels import check_labels
+from trailblaze_lsp.rules.repeated_run_ifs import Copy, copies_in
 from trailblaze_lsp.rules.scope import CallScope, File, Unchecked, error_if
 from trailblaze_lsp.syntax.nodes import scalars_in
 from trailblaze_lsp.syntax.yaml_indents import find_stray_indent
 from trailblaze_lsp.syntax.yaml_parser import is_well_formed
 from trailblaze_lsp.text.edits import line_end
 from trailblaze_lsp.text.findings import Code, Finding, Span, in_order, misspelt, warning
+
+_parses = partial(is_well_formed, tokens=True)
 
 
 class _Setting(NamedTuple):
@@ -33,6 +36,7 @@ class _Setting(NamedTuple):
 class _Checked(NamedTuple):
     findings: list[Finding]
     unchecked: list[Unchecked]
+    run_ifs: list[Copy]
     # The members that are active after the step.
     active: Active
 
@@ -44,7 +48,8 @@ class TrailChecker:
         self._setting: _Setting | None = None
         self._steps: dict[tuple[Step, Active], _Checked] = {}
 
-    def check(self, file: File) -> list[Finding]:
+    def check(self, file: File) -> tuple[list[Finding], list[Copy]]:
+        copies: list[Copy] = []
         trail = file.project.sources.trail(file.path)
         declared = devices.declared_devices(trail.config)
         setting = _Setting(trail.config.get("target"), declared, file.project.generation)
@@ -64,7 +69,9 @@ class TrailChecker:
             if checked.findings or checked.unchecked:
                 findings += [finding.shifted(base) for finding in checked.findings]
                 file.unchecked.extend(checked.unchecked)
-        return findings
+            if checked.run_ifs:
+                copies += [copy.shifted(base) for copy in checked.run_ifs]
+        return findings, copies
 
 
 def structure_findings(trail: Trail) -> list[Finding]:
@@ -88,7 +95,15 @@ def _check_outline(trail: Trail, file: File) -> Iterator[Finding]:
 
 def _check_step(placed: PlacedStep, active: Active, setting: _Setting, file: File) -> _Checked:
     step, file = placed.step, file._replace(unchecked=[])
-    findings = [*step.findings, *_check_indents(placed, file)]
+    findings = list(step.findings)
+    text = file.project.files.read(file.path)
+    # From the start of its first line, for its indent.
+    start = text.rfind("\n", 0, placed.base + step.span.start) + 1
+    written = text[start : placed.base + step.span.end]
+    if step.slots and (stray := find_stray_indent(written, _parses)):
+        span = Span(stray.offset, line_end(written, stray.offset)).shifted(start - placed.base)
+        message = f"this line is out of step, which leaves a key empty; {stray.advice}"
+        findings.append(warning(span, Code.MISINDENTED, message))
     if not step.parses:
         file.unchecked.append(Unchecked.BROKEN_STEP)
     for key in step.slot_keys:
@@ -97,20 +112,9 @@ def _check_step(placed: PlacedStep, active: Active, setting: _Setting, file: Fil
     for _, calls, targets, here in stretches:
         catalogs, doubt = file.snapshot.targets(setting.target, targets)
         findings += check_calls(calls, CallScope(file, catalogs, here, doubt))
-    findings += check_switches(step, setting.devices)
-    return _Checked(findings, file.unchecked, after)
-
-
-def _check_indents(placed: PlacedStep, file: File) -> Iterator[Finding]:
-    text, (start, end) = file.project.files.read(file.path), placed.span
-    start = text.rfind("\n", 0, start) + 1
-    stray = placed.step.slots and find_stray_indent(
-        text[start:end], partial(is_well_formed, tokens=True)
-    )
-    if stray:
-        span = Span(start + stray.offset, line_end(text, start + stray.offset))
-        message = f"this line is out of step, which leaves a key empty; {stray.advice}"
-        yield warning(span.shifted(-placed.base), Code.MISINDENTED, message)
+    if SWITCH in written:
+        findings += check_switches(step, setting.devices)
+    return _Checked(findings, file.unchecked, copies_in(step), after)
 
 
 def _check_arg_tokens(trail: Trail, text: str) -> Iterator[Finding]:

@@ -4,6 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from trailblaze_lsp.model.calls import walk
 from trailblaze_lsp.model.script_uses import read_tool_uses
@@ -19,6 +20,13 @@ _LISTINGS = (FileKind.MANIFEST, FileKind.DESCRIPTOR, FileKind.FLAT_TARGET, FileK
 _SEPARATORS = bytes(b if re.match(rb"\w", bytes([b])) else ord(" ") for b in range(256))
 
 
+class Suspect(NamedTuple):
+    """A tool that is unused unless another file mentions it."""
+
+    name: str
+    span: Span
+
+
 class Vocabulary:
     """How many of a workspace's files hold each word. Any mention counts, even in prose."""
 
@@ -32,22 +40,29 @@ class Vocabulary:
 
     def catch_up(self) -> Iterator[None]:
         """Yields after each file that it reads, so that a server can answer in between."""
-        revision, paths = self._project.revision, self._paths()
+        if (revision := self._project.revision) == self.revision:
+            return
+        paths = self._paths()
         for path in [*paths, *self._texts.keys() - paths]:
             try:
                 text = self._project.files.read(path) if path in paths else ""
             except UnreadableError:
                 text = ""
             if text != (before := self._texts.get(path, "")):
-                self._counts.subtract(_words(before))
-                self._counts.update(_words(text))
+                if before:
+                    self._counts.subtract(words_of(before))
+                self._counts.update(words_of(text))
                 self._texts[path] = text
                 yield
         self.revision = revision
 
-    def is_elsewhere(self, name: str, path: str) -> bool:
-        word = name.encode()
-        return self._counts[word] > (word in _words(self._texts.get(path, "")))
+    def check(self, suspects: list[Suspect], path: str) -> Iterator[Finding]:
+        """It says nothing until it has caught up once."""
+        for name, span in suspects if self.revision is not None else ():
+            count = self._counts[word := name.encode()]
+            if count == 0 or (count == 1 and word in words_of(self._texts.get(path, ""))):
+                message = f"no trail, tool or system prompt in this workspace mentions `{name}`"
+                yield hint(span, Code.UNUSED_TOOL, message)
 
     def _paths(self) -> set[str]:
         members = self._project.members(self._workspace)
@@ -58,24 +73,22 @@ class Vocabulary:
         return paths
 
 
-def check_unused(file: File, vocabulary: Vocabulary) -> Iterator[Finding]:
-    trailmap = file.trailmap
-    for tool in trailmap.tools_in(file.path) if trailmap else ():
-        assert trailmap is not None
-        name = tool.name
-        is_word = name.isidentifier() and name.isascii()
-        if (
-            not is_word
-            or name in trailmap.manifest.exports
-            or vocabulary.is_elsewhere(name, file.path)
-        ):
-            continue
-        script = file.project.sources.script(file.path)
-        calls = walk(use.call for use in read_tool_uses(script.source).uses)
-        if all(call.name != name for call in calls):
-            message = f"no trail, tool or system prompt in this workspace mentions `{name}`"
-            yield hint(script.span_of(name) or Span(0, 0), Code.UNUSED_TOOL, message)
+def suspects_in(file: File) -> list[Suspect]:
+    """The script's tools that are not exported, and that it does not call itself."""
+    script, trailmap = file.project.sources.script(file.path), file.trailmap
+    exports = trailmap.manifest.exports if trailmap else ()
+    names = [tool.name for tool in (trailmap.tools_in(file.path) if trailmap else ())]
+    called = (
+        {call.name for call in walk(use.call for use in read_tool_uses(script.source).uses)}
+        if len(names) > 1
+        else ()
+    )
+    return [
+        Suspect(name, script.span_of(name) or Span(0, 0))
+        for name in names
+        if name.isidentifier() and name.isascii() and name not in exports and name not in called
+    ]
 
 
-def _words(text: str) -> set[bytes]:
+def words_of(text: str) -> set[bytes]:
     return set(text.encode(errors="ignore").translate(_SEPARATORS).split())

@@ -22,7 +22,7 @@ def serve() -> int:
     call_hierarchy.register(server)
     editing.register(server, runs)
     try:
-        server.start_io(*claim_stdio())
+        server.serve(*claim_stdio())
     finally:
         runs.close()
         server.watcher.close()

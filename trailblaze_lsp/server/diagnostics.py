@@ -43,7 +43,7 @@ class Diagnostics:
         if document.path is None:
             is_trail = document.name.endswith("trail.yaml")
             return structure_findings(read_trail(document.text)) if is_trail else []
-        findings = self.checker.report(document.path, reading_others=False).findings
+        findings = self.checker.report(document.path).findings
         return [*findings, document.run_finding] if document.run_finding else findings
 
     def publish(self, document: Document, *, always: bool = False) -> None:
@@ -121,7 +121,10 @@ class Diagnostics:
         for gone in self._surveyed - on_disk.keys() - unsaved.keys():
             self._withdraw(gone)
         self._surveyed = set(on_disk)
-        yield from self.checker.survey([*unsaved, *on_disk], keep=unsaved)
+        for path in (paths := [*unsaved, *on_disk]):
+            self.checker.examine(path, keep=path in unsaved)
+            yield
+        yield from self.checker.read_words(paths)
         for document in list(self._server.documents.values()):
             self.publish(document)
         for path in on_disk:
@@ -133,7 +136,7 @@ class Diagnostics:
     def _publish_saved(self, path: str) -> None:
         # The walk that found it may be older than its removal.
         is_there = self._project.locate(path).kind and self._project.files.is_file(path)
-        findings = self.checker.report(path, reading_others=False).findings if is_there else []
+        findings = self.checker.report(path).findings if is_there else []
         converted = self._convert(findings, self._server.lines_of(path)) if findings else []
         if converted or path in self._shown:
             self._send(path, self._server.uris.of(path), converted)

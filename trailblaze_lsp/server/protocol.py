@@ -1,9 +1,13 @@
-"""pygls's protocol, with faster sending and without its document store."""
+"""pygls's protocol, with faster receiving and sending, and without its document store."""
 
+import json
+import logging
+from contextvars import copy_context
 from typing import Any
 
 import orjson
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.protocol import LanguageServerProtocol
 
 # pygls splits lines where editors do not, which corrupts edits, so we keep documents ourselves.
@@ -25,6 +29,28 @@ class Protocol(LanguageServerProtocol):
     @property
     def was_shut_down(self) -> bool:
         return self._shutdown
+
+    def receive(self, body: bytes) -> None:
+        """A request that cannot be read gets an error, where pygls would leave it waiting."""
+        try:
+            # Only the standard library reads a lone surrogate.
+            data = json.loads(body)
+        except ValueError:
+            logging.exception("cannot read a message")
+            return
+        try:
+            message = self.structure_message(data)
+        except (JsonRpcException, TypeError):
+            if isinstance(data, dict) and "id" in data and "method" in data:
+                self._send_response(data["id"], error=JsonRpcInvalidParams().to_response_error())
+            return
+        if "method" not in data or self._shutdown:
+            self.handle_message(message)
+        elif "id" in data:
+            # `handle_message` tells these apart by protocols, which costs more than most handlers.
+            copy_context().run(self._handle_request, message.id, message.method, message.params)
+        else:
+            self._handle_notification(message.method, message.params)
 
     def send_plain(self, method: str, params: Any) -> None:
         self._send_data({"jsonrpc": self.VERSION, "method": method, "params": params})

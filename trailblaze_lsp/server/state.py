@@ -4,8 +4,10 @@ import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from typing import BinaryIO
 
 from lsprotocol import types
+from pygls.io_ import StdoutWriter
 from pygls.lsp.server import LanguageServer
 
 from trailblaze_lsp import __version__
@@ -14,6 +16,7 @@ from trailblaze_lsp.server import to_lsp
 from trailblaze_lsp.server.diagnostics import Diagnostics
 from trailblaze_lsp.server.documents import Document
 from trailblaze_lsp.server.protocol import Protocol
+from trailblaze_lsp.server.transport import read_messages
 from trailblaze_lsp.server.uris import Uris, path_of
 from trailblaze_lsp.syntax.nodes import Json
 from trailblaze_lsp.text.findings import Place
@@ -39,12 +42,24 @@ class Server(LanguageServer):
         self._loop: asyncio.AbstractEventLoop | None = None
         self._lines: LineIndex | None = None
         self._typed_generation = -1
-        self._on_save = False
+        self._on_save = self._is_behind = False
+        self._unvalidated: set[str] = set()
 
     @property
     def encoding(self) -> str:
         encoding = self.workspace.position_encoding or "utf-16"
         return getattr(encoding, "value", encoding)
+
+    def serve(self, reader: BinaryIO, writer: BinaryIO) -> None:
+        def handle(body: bytes, is_behind: bool) -> None:
+            self._is_behind = is_behind
+            self.protocol.receive(body)
+            while self._unvalidated and not is_behind:
+                self._validate(self.documents.get(self._unvalidated.pop()))
+
+        self.protocol.set_writer(StdoutWriter(writer))
+        with suppress(BrokenPipeError, KeyboardInterrupt, SystemExit):
+            asyncio.run(read_messages(reader, handle))
 
     def start(self, *, on_save: bool) -> None:
         """With `on_save`, typing leaves the findings as they are."""
@@ -82,6 +97,9 @@ class Server(LanguageServer):
         self._take_text(document)
         if self._on_save:
             self.diagnostics.hold()
+        elif self._is_behind:
+            # The next message may be a newer edit, or a request that someone is waiting for.
+            self._unvalidated.add(document.uri)
         else:
             self._validate(document)
 
@@ -151,6 +169,7 @@ class Server(LanguageServer):
 
     def _validate(self, document: Document | None) -> None:
         if document:
+            self._unvalidated.discard(document.uri)
             self.publish(document, always=True)
         self.diagnostics.catch_up(releasing=True)
 

@@ -3,7 +3,7 @@
 import os
 from collections import defaultdict
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from trailblaze_lsp.catalog import framework
 from trailblaze_lsp.catalog.library import Library, Trailmap, Waypoint
@@ -17,7 +17,7 @@ from trailblaze_lsp.text.findings import Place
 from trailblaze_lsp.workspace.discovery import MANIFEST_FILE, TRAILMAPS, Workspace
 from trailblaze_lsp.workspace.files import UnreadableError
 from trailblaze_lsp.workspace.kinds import FileKind, kind_in_trailmap
-from trailblaze_lsp.workspace.script_loader import ScriptLoader
+from trailblaze_lsp.workspace.script_loader import TrailmapScripts, flat_target_tools
 from trailblaze_lsp.workspace.sources import Sources
 
 _FOLDERS = ("tools", "toolsets", "trailheads", "waypoints")
@@ -69,12 +69,12 @@ class Loader:
         broken = [p for p, d in documents.items() if not d.loads and d.may_be_descriptor]
         tools_folder = os.path.join(folder, "tools")
         scripts = [p for p in found[FileKind.SCRIPT] if p.startswith(tools_folder + os.sep)]
-        loader = ScriptLoader(self._sources, name, self._gap)
+        loader = TrailmapScripts(self._sources, name, scripts, descriptors, broken, self._gap)
         return Trailmap(
             # A manifest that does not parse may well be a target; its trails keep their tools.
             read_manifest(name, manifest.values or {"target": {}}),
             path=path,
-            read_scripts=partial(loader.of_trailmap, scripts, descriptors, broken),
+            read_scripts=loader.read,
             read_typings=partial(self._typings, tools_folder),
             described=frozenset(entry["name"] for entry in entries if entry.get("name")),
             fault=None if manifest.loads else self._gap(path),
@@ -86,12 +86,14 @@ class Loader:
         taken = self._library.trailmaps.get(name)
         key = f"targets/{name}" if taken and name != framework.DEFAULT_TARGET else name
         entries = document.values.get("tools") or []
-        loader = ScriptLoader(self._sources, key, self._gap)
+        read = cache(
+            partial(flat_target_tools, self._sources, key, path, entries, self._workspace.root)
+        )
         self._library.trailmaps[key] = Trailmap(
             read_manifest(key, {"target": document.values | {"id": name}}),
             path=path,
             is_flat=True,
-            read_scripts=partial(loader.of_flat_target, path, entries, self._workspace.root),
+            read_scripts=lambda _names: read(),
             fault=None if document.loads else self._gap(path),
         )
 

@@ -37,6 +37,7 @@ class Project:
         # Grows whenever any file has changed.
         self.revision = 0
         self._workspaces: dict[str, Workspace | None] = {}
+        self._locations: dict[str, Location] = {}
         self._snapshots: dict[Workspace | None, Snapshot] = {}
         self._members: dict[Workspace, dict[str, FileKind]] = {}
         # The roots whose workspaces are all in `_workspaces`.
@@ -48,6 +49,11 @@ class Project:
         return self._workspaces[folder]
 
     def locate(self, path: str) -> Location:
+        if path not in self._locations:
+            self._locations[path] = self._locate(path)
+        return self._locations[path]
+
+    def _locate(self, path: str) -> Location:
         workspace = self.workspace_of(os.path.dirname(path))
         kind, trailmap_id = kinds.locate(path, workspace)
         is_config = workspace and path.endswith(".yaml") and is_within(path, workspace.config_dir)
@@ -158,6 +164,7 @@ class Project:
     def _invalidate(self) -> None:
         # Parsed files outlive snapshots, so building the next one reads only what changed.
         self._workspaces.clear()
+        self._locations.clear()
         self._searched.clear()
         self._snapshots.clear()
         self._members.clear()

@@ -20,6 +20,9 @@ class Target(NamedTuple):
     doubt: str | None = None
 
 
+Targets = tuple[tuple[Catalog, ...], str | None]
+
+
 class Snapshot:
     """`workspace` is None for a lone trail, which has the framework and the default target."""
 
@@ -30,6 +33,7 @@ class Snapshot:
         self.library = loader.load() if loader else Library()
         # The files in the configuration folder that make up the library.
         self.kinds: dict[str, FileKind] = loader.kinds if loader else {}
+        self._targets: dict[object, Targets] = {}
         self._catalogs: dict[str, Catalog] = {}
 
     def catalog(self, trailmap_id: str) -> Catalog | None:
@@ -50,10 +54,13 @@ class Snapshot:
             catalog, self.explain_target(name) if name else "this trail names no `target`"
         )
 
-    def targets(
-        self, name: str | None, overrides: tuple[str | None, ...]
-    ) -> tuple[tuple[Catalog, ...], str | None]:
+    def targets(self, name: str | None, overrides: tuple[str | None, ...]) -> Targets:
         """The catalogs of devices that may each have a target of their own, and any doubt."""
+        if (name, overrides) not in self._targets:
+            self._targets[name, overrides] = self._find_targets(name, overrides)
+        return self._targets[name, overrides]
+
+    def _find_targets(self, name: str | None, overrides: tuple[str | None, ...]) -> Targets:
         found = [self.target(override or name) for override in dict.fromkeys(overrides)]
         doubts = (target.doubt for target in found if target.doubt)
         return tuple(target.catalog for target in found), next(doubts, None)

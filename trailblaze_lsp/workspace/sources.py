@@ -1,6 +1,8 @@
 """Parsed files, each kept until its text changes."""
 
 import os
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from trailblaze_lsp.model.documents import Document, read_document
 from trailblaze_lsp.model.script import Script
@@ -9,8 +11,10 @@ from trailblaze_lsp.model.type_reader import Module
 from trailblaze_lsp.workspace.file_formats import format_of
 from trailblaze_lsp.workspace.files import Files, UnreadableError
 from trailblaze_lsp.workspace.kinds import FileKind
-from trailblaze_lsp.workspace.kotlin_classes import KotlinClasses
 from trailblaze_lsp.workspace.trees import Trees
+
+if TYPE_CHECKING:
+    from trailblaze_lsp.workspace.kotlin_classes import KotlinClasses
 
 _MODULE_ENDINGS = (".ts", ".js", ".mjs", ".json", os.sep + "index.ts", os.sep + "index.js", ".d.ts")
 
@@ -21,10 +25,16 @@ class Sources:
     def __init__(self, files: Files) -> None:
         self.files = files
         self.trees = Trees()
-        self.kotlin = KotlinClasses(files, self.trees)
         self._trails: dict[str, tuple[str, Trail]] = {}
         self._scripts: dict[str, Script] = {}
         self._documents: dict[tuple[str, FileKind], tuple[str, Document]] = {}
+
+    @cached_property
+    def kotlin(self) -> "KotlinClasses":
+        # Most workspaces have no Kotlin tool.
+        from trailblaze_lsp.workspace.kotlin_classes import KotlinClasses
+
+        return KotlinClasses(self.files, self.trees)
 
     def trail(self, path: str) -> Trail:
         text = self.files.read(path)
