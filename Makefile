@@ -3,8 +3,10 @@ BIN := $(CURDIR)/.venv/bin
 INSTALLED := .venv/installed
 
 PROGRAMS := tests/programs/node_modules/.installed
+EXTENSION := vscode-extension
+EXTENSION_MODULES := $(EXTENSION)/node_modules/.installed
 
-.PHONY: setup programs demo test lint bench generate
+.PHONY: setup programs vsix lint-extension demo test lint bench generate
 
 setup: $(INSTALLED)
 
@@ -16,9 +18,20 @@ $(INSTALLED): pyproject.toml
 # The programs from npm that some tests run. Those tests skip without them.
 programs: $(PROGRAMS)
 
-$(PROGRAMS): tests/programs/package.json
-	cd tests/programs && npm install --silent --no-audit --no-fund --no-package-lock
+%/node_modules/.installed: %/package.json
+	cd $* && npm install --silent --no-audit --no-fund --no-package-lock
 	touch $@
+
+# The VS Code extension with the server's wheel inside, as dist/trailblaze-lsp.vsix.
+vsix: setup $(EXTENSION_MODULES)
+	rm -rf $(EXTENSION)/dist
+	mkdir -p dist
+	"$(BIN)/python" -m pip wheel --quiet --disable-pip-version-check --no-deps \
+		--wheel-dir $(EXTENSION)/dist .
+	cd $(EXTENSION) && npm run --silent package
+
+lint-extension: $(EXTENSION_MODULES)
+	cd $(EXTENSION) && npm run --silent lint
 
 demo: setup
 	cd examples/shop && "$(BIN)/trailblaze-lsp" check
