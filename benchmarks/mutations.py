@@ -40,7 +40,9 @@ class Mutant(NamedTuple):
     line: int
 
 
-def mutants(checkout: Path, seed: int, each: int = EACH_KIND) -> Iterator[Mutant]:
+def mutants(
+    checkout: Path, seed: int, each: int = EACH_KIND, kinds: tuple[str, ...] = KINDS
+) -> Iterator[Mutant]:
     chance, tokens = random.Random(seed), defaultdict(list)
     for path in sorted(
         p for top in ("trails", "examples") for p in (checkout / top).rglob("*trail.yaml")
@@ -48,7 +50,7 @@ def mutants(checkout: Path, seed: int, each: int = EACH_KIND) -> Iterator[Mutant
         text = path.read_text(encoding="utf-8")
         for kind, start, end in _tokens(yaml.compose(text), ()):
             tokens[kind].append(Token(path, text, start, end))
-    for kind in KINDS:
+    for kind in kinds:
         made = 0
         while made < each:
             path, text, start, end = chance.choice(tokens[kind])

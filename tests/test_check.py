@@ -55,6 +55,9 @@ def test_a_file_that_changed_meanwhile_is_not_overwritten(tmp_path):
         "- ios_openApp: {appId: a, arguments: {pin: hunter2}",
         "- ios_openApp:\n  arguments: {pin: hunter2}",
         "- shop_in: {password: hunter2, more: 1}",
+        "- shop_in: {password:hunter2}",
+        "- shop_in: {password: a,hunter2}",
+        "- shop_in: {password: *hunter2}",
     ],
 )
 def test_a_source_line_never_shows_a_sensitive_value(files, calls):
@@ -62,6 +65,14 @@ def test_a_source_line_never_shows_a_sensitive_value(files, calls):
     files.add(SHOP, tool("shop_in", "", spec=spec, types="<I>", before=before), trail(calls, "ios"))
     printed = cli("check", "a.trail.yaml", cwd=files.root).stdout
     assert "***" in printed and "hunter2" not in printed
+
+
+def test_nor_does_one_in_a_script_or_for_a_tool_out_of_reach(files):
+    files.add(SHOP, tool("shop_in", "", spec='{ sensitiveArgNames: ["password"] }'))
+    files.add(tool("shop_b", 'ctx.tools.shop_in({ password: input.p ?? "hunter2" });'))
+    files.add(trail("- shop_in: {password: hunter2}", config=""))
+    printed = cli("check", cwd=files.root).stdout
+    assert printed.count("password: ***") == 2 and "hunter2" not in printed
 
 
 def test_marks_line_up_under_wide_characters(files):

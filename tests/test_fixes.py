@@ -51,7 +51,7 @@ def expect(calls, **options):
     ("- web_type:\n    ref: a # field\n# next\n- dumpMemory: {}", "Add `text`", '- web_type:\n    ref: a # field\n    text: ""\n# next\n- dumpMemory: {}'),
     ("- web_type:\n    ref: |\n      a\n\n- dumpMemory: {}", "Add `text`", '- web_type:\n    ref: |\n      a\n    text: ""\n\n- dumpMemory: {}'),
     ("- web_type: { ref: a, }", "Add `text`", '- web_type: { ref: a, text: "", }'),
-    ("- exec: {}", "Add `argv`", "- exec: {argv: []}"),
+    ("- exec: {}", "Add `argv`", '- exec: {argv: [""]}'),
     ("- shop_add: # later", "Add `name` and `size`", '- shop_add: # later\n    name: ""\n    size: S'),
     ("- web_type:\n    ref: a\n    text: {{pin}} x # c", "quotes", '- web_type:\n    ref: a\n    text: "{{pin}} x" # c'),
     ("- web_type: {text: {{memory.pin}}, ref: a}", "quotes", '- web_type: {text: "{{memory.pin}}", ref: a}'),
@@ -70,7 +70,9 @@ def test_a_fix_changes_nothing_else(files, saved_as, before, title, after):
     ("- web_clik: {ref: a}", True),
     ("- shop_AddItem: {}", True),
     ("- web_type: {ref: a, txet: b}", True),
+    ("- shop_addItm: {}", True),
     ("- shop_addItems: {}", False),
+    ("- shop_addAtem: {}", False),
     ("- shop_step2: {}", False),
     ("- web_clicker: {ref: a}", False),
     ("- web_type: {ref: a}", False),
@@ -135,6 +137,42 @@ def test_a_missing_argument_in_a_script(files):
     files.add(SHOP, tool("shop_a", 'await ctx.tools.web_type({ ref: "é" });'))
     fix(files, "Add `text`", name := "trailmaps/shop/tools/shop_a.ts")
     assert 'web_type({ ref: "é", text: "" });' in read(files, name)
+
+
+def test_a_respelt_shorthand_keeps_its_variable(files):
+    files.add(SHOP, tool("shop_a", 'await ctx.tools.web_type({ ref: "a", txt });'))
+    fix(files, "`text`", name := "trailmaps/shop/tools/shop_a.ts")
+    assert '{ ref: "a", text: txt }' in read(files, name)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        tool("shop_a", "const { web_clik } = ctx.tools; await web_clik({ ref: 'a' });"),
+        tool("shop_a", "if (ctx.tools.web_snapshots) await ctx.tools.web_snapshots({});"),
+        trail("- web_click: {ref: '{{args.userB}}'}", config="args: {userA: string}"),
+    ],
+)
+def test_what_may_be_meant_as_written_is_not_fixed_unasked(files, source):
+    project, path = Project(), list(files.add(SHOP, source).texts)[-1]
+    findings = Checker(project).findings(path)
+    assert findings and safe_edits(project, path, findings) == []
+
+
+def test_two_slips_do_not_become_one_key_twice(files):
+    files.add(SHOP, trail("- web_type: {ref: a, txet: a, tetx: b}"))
+    assert [change.title for change in changes(files)] == ["Change to `text`"]
+
+
+def test_an_extracted_tool_keeps_types_and_secrecy(files):
+    before, spec = "interface I { pin: string; tries: number }", '{ sensitiveArgNames: ["pin"] }'
+    calls = "- run$0If: {condition: {selector: {index: 0}}, then: [shop_in: {pin: '{{a}}', tries: '{{b}}'}]}"
+    fix(
+        files.add(SHOP, tool("shop_in", "", types="<I>", before=before, spec=spec), trail(calls)),
+        "Extract",
+    )
+    source = read(files, "trailmaps/shop/tools/shop_doIt.ts")
+    assert "tries: number;" in source and 'sensitiveArgNames: ["pin"]' in source
 
 
 def test_a_created_tool_takes_the_calls_arguments_and_fails_until_written(files, run):

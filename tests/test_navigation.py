@@ -126,7 +126,7 @@ def test_rename_reaches_every_use_and_spares_a_namesake(files):
         for e in edits
         if e.needs_confirming
     ]
-    assert sorted(prose) == ["a.trail.yaml", "prompt.md", "shop_go.ts"]
+    assert sorted(prose) == ["a.trail.yaml", "prompt.md", "shop_go.test.ts", "shop_go.ts"]
     apply_change(change)
     assert problems(files.root) == []
     tools = files.path("trailmaps/shop/tools")
@@ -142,7 +142,7 @@ def test_rename_reaches_every_use_and_spares_a_namesake(files):
     assert (tools / "shop_run.test.ts").read_text().splitlines() == [
         'import { shop_run } from "./shop_run.js";',
         'import * as all from "./shop_run";',
-        "test(() => [shop_run, { shop_go: shop_run }, all.shop_run, (shop_go) => shop_go, other.shop_go]);",
+        "test(() => [shop_run, { shop_go: shop_run }, all.shop_run, (shop_go) => shop_go, other.shop_run]);",
     ]
     assert files.path("trailmaps/shop/prompt.md").read_text() == "Use shop_run, not shop_gone.\n"
     assert not [path for path in change.edits if "twin" in path or path.endswith("b.trail.yaml")]
@@ -181,6 +181,12 @@ def test_rename_follows_a_descriptor_and_a_toolset(files):
 def test_rename_refuses_a_name_that_would_break_something(files, new, reason):
     with pytest.raises(RenameError, match=reason):
         rename(*at_cursor(files.add(RENAMED)), new, moves_files=True)
+
+
+def test_rename_waits_for_a_broken_call(files):
+    files.add(RENAMED, trail("- shop_go: {").replace("a.trail", "c.trail"))
+    with pytest.raises(RenameError, match=r"c\.trail\.yaml first"):
+        rename(*at_cursor(files), "shop_run", moves_files=True)
 
 
 def test_a_framework_tool_cannot_be_renamed(files):

@@ -22,6 +22,12 @@ SUBPROCESS = '{ runtime: "subprocess" }'
     ("return «process».env.HOME;", {}, "warning unavailable-api: `ctx.memory`"),
     ("return new «URL»(input.a);", {}, "warning unavailable-api"),
     ("await new Promise((r) => «setTimeout»(r, 5));", {}, "warning unavailable-api: sleep"),
+    ("const { «env» } = ctx;", {}, "warning no-environment"),
+    ("return ctx['«env»'];", {}, "warning no-environment"),
+    ("return globalThis.«process».env;", {}, "warning unavailable-api"),
+    ("await import('«node:fs»');", {}, "warning unavailable-api"),
+    ("", {"before": 'import fs from "«fs»";'}, "warning unavailable-api"),
+    ("if (ctx.tools.maybe) await ctx.tools.«maybe»({});", {}, "warning unknown-tool: tests for it"),
     ("console.«debug»(1);", {}, "warning unavailable-api"),
     ("", {"before": 'import * as fs from "«node:fs»";'}, "error unavailable-api: subprocess"),
     ("if (ctx.host.os === «'darwin'») {}", {}, "warning impossible-host: `macos`"),
@@ -82,6 +88,13 @@ def test_a_shared_module_is_judged_by_the_tools_that_import_it(files):
         "declare const client: ToolContext;\nclient.tools.nope({});",
     )
     check_findings(files, "warning unavailable-api")
+
+
+def test_a_context_guessed_from_its_name_gives_no_error(files):
+    files.add(SHOP).write(
+        "trailmaps/shop/tools/mcp.ts", "export const f = (client) => client.tools.«list»();"
+    )
+    check_findings(files, "warning unknown-tool: only its name")
 
 
 def test_a_tool_that_trailblaze_does_not_find(files):

@@ -75,7 +75,6 @@ def test_types_are_followed_through_relative_imports(files):
         "type I = { [K in Keys]: 1 }",
         "interface I { a?: string; [key: string]: unknown }",
         "type I = I",
-        "type Grow<T> = { more?: Grow<[T, T]>; also?: Grow<T[]> }; type I = Grow<1> & Unknown",
         "type I = A | B; type A = I | { z: 1 }; type B = I",
         "interface I { a: ; b }",
     ],

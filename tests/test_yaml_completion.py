@@ -106,6 +106,10 @@ def test_what_is_offered(files, source, labels):
     (trail("- runIf:\n    condition: {selector: {index: 0}}\n    then: $0"), "shop_add"),
     (trail("- web_type:\n    ref: a\n    text: {{$0", config="args: {item: string}"), "args.item"),
     (trail("- web_type: {ref: a, text: 'a {{ar$0}}'}", config="args: {item: string}"), "args.item"),
+    (trail("- web_type: {ref: a, text: ${$0}", config="args: {item: string}"), "args.item"),
+    (trail("- web_type: {ref: a, text: Hi {{$0}} there}", config="args: {item: string}"), "args.item"),
+    (trail('- web_type:\n    ref: a\n    text: "Hi, {{$0"', config="args: {item: string}"), "args.item"),
+    (trail("- web_ty$0\n    ref: a\n    text: b"), "web_type"),
     (own("dependencies: $0"), "lib"),
     (own("dependencies:\n  $0"), "lib"),
 ])
@@ -121,6 +125,11 @@ def test_what_is_inserted_is_valid(files, source, label, takes_snippets):
         written.write(text[: found.span.start] + new + text[found.span.end :])
     assert label in new and [p for p in problems(files.root) if "library-content" not in p] == []
 # fmt: on
+
+
+def test_a_token_inside_plain_text_gets_no_quotes(files):
+    found = complete(files, trail("- web_type:\n    text: Hi, {{$0", config="args: {item: string}"))
+    assert found.items[0].text == "args.item}}"
 
 
 def test_required_arguments_come_first(files):

@@ -18,7 +18,7 @@ from trailblaze_lsp.text.remedies import Remedy
 from trailblaze_lsp.text.wording import listed
 from trailblaze_lsp.workspace.project import Project
 
-_BEFORE_COMMENT = re.compile(r".*?(?=\s+#|\s*$)")
+_COMMENT = re.compile(r"\s#")
 
 
 def fixes_for(project: Project, path: str, finding: Finding) -> list[Change]:
@@ -70,21 +70,29 @@ class _Fixer:
 
     def _respell(self, old: str, new: str) -> Edit | None:
         start = self._text.rfind(old, *self._finding.span)
-        return Edit(Span(start, start + len(old)), new) if start >= 0 else None
+        if start < 0:
+            return None
+        span = Span(start, start + len(old))
+        if not self._is_yaml and self._is_shorthand(span):
+            # The word is also a variable, which keeps its name.
+            return Edit(span, f"{new}: {old}")
+        return Edit(span, new)
+
+    def _is_shorthand(self, span: Span) -> bool:
+        return (
+            self._project.sources.script(self._path)
+            .source.node_at(*span)
+            .type.startswith("shorthand")
+        )
 
     def _quote(self) -> Edit | None:
         text, span = self._text, self._finding.span
-        if self._finding.code is Code.LOAD_TOKEN:
-            ends = [span.end]
-        else:
+        ends = [span.end]
+        if self._finding.code is not Code.LOAD_TOKEN:
             # The value runs to the line's end, unless it stands between braces.
-            value = _BEFORE_COMMENT.match(text[span.start : line_end(text, span.start)])
-            ends = [span.start + value.end()] if value else []
-            ends += (
-                [span.start + m.start() for m in re.finditer(r" *[,\]}]", value[0])]
-                if value
-                else []
-            )
+            value = _COMMENT.split(text[span.start : line_end(text, span.start)])[0].rstrip()
+            lengths = (len(value), *(closer.start() for closer in re.finditer(r" *[,\]}]", value)))
+            ends = [span.start + length for length in lengths]
         for end in ends:
             written = text[span.start : end]
             edit = Edit(Span(span.start, end), json.dumps(written, ensure_ascii=False))

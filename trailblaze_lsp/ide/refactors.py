@@ -3,25 +3,30 @@
 import os
 import re
 from collections.abc import Iterator
-from itertools import count
 
 from trailblaze_lsp.catalog import drivers, framework
-from trailblaze_lsp.catalog.members import Stretch, stretches_of
+from trailblaze_lsp.catalog.members import SWITCH, Stretch, stretches_of
 from trailblaze_lsp.catalog.resolver import Catalog
+from trailblaze_lsp.ide.expected import Expected
 from trailblaze_lsp.ide.scaffold import Expression, as_typescript, camel_case, tool_source
+from trailblaze_lsp.ide.signatures import type_text
 from trailblaze_lsp.model.arguments import read_arguments, read_selector
 from trailblaze_lsp.model.calls import MAX_NESTING, RUN_IF, Call, walk
 from trailblaze_lsp.model.decoder import ANY_TOKEN
+from trailblaze_lsp.model.formats.parts import CALL
+from trailblaze_lsp.model.scripted_tools import EVERY_ARGUMENT
 from trailblaze_lsp.model.trail import PlacedStep
 from trailblaze_lsp.syntax.nodes import Json, Mapping, Sequence, is_opaque
 from trailblaze_lsp.syntax.yaml_cursor import is_in_scalar, spot_at
 from trailblaze_lsp.syntax.yaml_edits import as_yaml, reindented
 from trailblaze_lsp.text.edits import Change, Edit, column_of, newline_of
 from trailblaze_lsp.text.findings import Span, first_error
+from trailblaze_lsp.text.wording import unused_name
 from trailblaze_lsp.workspace.project import Project
 
 # A `runIf` compares `cssSelector` with these forms as text. Any other would never be found.
 _CSS_THAT_RUN_IF_FINDS = re.compile(r"""#[\w-]+|\[data-testid="[^"]*"\]""")
+_WANTS_ABSENCE = re.compile("NotVisible|Absent")
 _COMMENT = re.compile(r"(?<!\S)#([^\r\n]*)")
 
 
@@ -57,6 +62,8 @@ def _wrap(call: Call, base: int, text: str) -> Edit | None:
     spot = spot_at(text, call.key.start + base)
     if not isinstance(selector, Mapping) or call.depth >= MAX_NESTING or spot is None:
         return None
+    if _WANTS_ABSENCE.search(call.name):
+        return None
     css, (items, _, item) = selector.text_at("web", "cssSelector"), spot.path[-2]
     if not isinstance(items, Sequence) or (css and not _CSS_THAT_RUN_IF_FINDS.fullmatch(css.text)):
         return None
@@ -89,12 +96,18 @@ class _Extraction:
         self._path = path
         self._catalog = catalog
         self._inputs: dict[str, str] = {}
+        self._types: dict[str, str] = {}
+        self._secret: set[str] = set()
         self._is_readable = True
 
     def change(self, call: Call, placed: PlacedStep, stretch: Stretch) -> Iterator[Change]:
         trailmap, text = self._catalog.trailmap, self._project.files.read(self._path)
-        arguments = self._with_inputs(self._arguments(call), "value")
-        if not trailmap.path or trailmap.is_flat or not self._is_readable:
+        arguments = self._with_inputs(
+            self._arguments(call), "value", Expected(CALL, (self._catalog,)).inside(RUN_IF)
+        )
+        # The calls after it could no longer be placed on their device.
+        switches = any(each.name == SWITCH for each in walk([call]))
+        if not trailmap.path or trailmap.is_flat or not self._is_readable or switches:
             return
         name, file = self._free_name(placed.step.title)
         span = _trimmed(Span(call.key.start, call.arguments.end).shifted(placed.base), text)
@@ -104,29 +117,26 @@ class _Extraction:
             if not is_in_scalar(text, found.start())
         ]
         body = [*comments, f"await ctx.tools.runIf({as_typescript(arguments)});"]
-        platforms = {framework.PLATFORM_OF_DRIVER[driver] for driver in stretch.drivers}
-        source = tool_source(
-            name,
-            placed.step.title,
-            dict.fromkeys(self._inputs, "string"),
-            body,
-            platforms if stretch.drivers != drivers.ALL_DRIVERS else (),
-        )
+        platforms = sorted({framework.PLATFORM_OF_DRIVER[driver] for driver in stretch.drivers})
+        spec = {
+            "supportedPlatforms": platforms if stretch.drivers != drivers.ALL_DRIVERS else [],
+            "sensitiveArgNames": sorted(self._secret),
+        }
+        source = tool_source(name, placed.step.title, self._types, body, spec)
         edit = Edit(span, f"{name}: {as_yaml(self._inputs)}")
         title = f"Extract this `runIf` into the tool `{name}`"
         yield Change(title, {self._path: [edit]}, new_files={file: source})
 
     def _free_name(self, title: str) -> tuple[str, str]:
         prefix = re.sub(r"\W", "", self._catalog.id, flags=re.A).lstrip("0123456789")
-        stem = f"{prefix}_{camel_case(title) or RUN_IF}"
-        names = (stem + str(number) * (number > 1) for number in count(1))
         folder = os.path.join(self._catalog.trailmap.folder, "tools")
-        return next(
-            (name, file)
-            for name in names
-            if not self._project.files.is_file(file := os.path.join(folder, f"{name}.ts"))
-            and not self._catalog.resolve(name)
-        )
+
+        def is_taken(name: str) -> object:
+            is_file = self._project.files.is_file(os.path.join(folder, f"{name}.ts"))
+            return is_file or self._catalog.resolve(name)
+
+        name = unused_name(f"{prefix}_{camel_case(title) or RUN_IF}", is_taken)
+        return name, os.path.join(folder, f"{name}.ts")
 
     def _arguments(self, call: Call) -> Json:
         """As the tools read them, so that `5` for a text is written `"5"`."""
@@ -155,16 +165,29 @@ class _Extraction:
     def _call(self, call: Call) -> Json:
         return {call.name: self._arguments(call)}
 
-    def _with_inputs(self, value: Json, key: str) -> Json:
+    def _with_inputs(self, value: Json, key: str, expected: Expected | None) -> Json:
+        def inside(step: str | None) -> Expected | None:
+            return expected.inside(step) if expected else None
+
         if isinstance(value, dict):
-            return {name: self._with_inputs(item, name) for name, item in value.items()}
+            return {
+                name: self._with_inputs(item, name, inside(name)) for name, item in value.items()
+            }
         if isinstance(value, list):
-            return [self._with_inputs(item, key) for item in value]
+            return [self._with_inputs(item, key, inside(None)) for item in value]
         if not isinstance(value, str) or not ANY_TOKEN.search(value):
             return value
         stem = key if key.isidentifier() else "value"
-        names = (stem + str(number) * (number > 1) for number in count(1))
-        name = next(name for name in names if self._inputs.setdefault(name, value) == value)
+        name = unused_name(stem, lambda each: self._inputs.get(each, value) != value)
+        self._inputs[name] = value
+        is_typed = expected and expected.shape.types and not expected.shape.name
+        self._types[name] = type_text(expected.shape) if expected and is_typed else "string"
+        if (
+            expected
+            and expected.tool
+            and expected.tool.sensitive & {expected.argument, EVERY_ARGUMENT}
+        ):
+            self._secret.add(name)
         return Expression(f"input.{name}")
 
 

@@ -89,6 +89,8 @@ def rename(project: Project, path: str, use: Use, new: str, *, moves_files: bool
         return change
     if not ARG_NAME.fullmatch(new):
         raise RenameError("A name has only letters, digits and `_`, and starts with no digit.")
+    if new == "null":
+        raise RenameError("YAML would read `null` as no name at all.")
     if use.tool:
         _ToolRename(project, path, use.tool, new, change).fill(moves_files)
     elif any(
@@ -120,11 +122,8 @@ class _ToolRename:
             if use.renamed:
                 found.setdefault(path, []).append(Edit(use.span, use.renamed.format(self._new)))
         for path in [*self._paths, *self._prose_files()]:
-            try:
-                text = self._project.files.read(path)
-            except UnreadableError:
-                continue
-            if self._old in text:
+            if self._old in (text := self._read(path)):
+                self._refuse_if_broken(path, text)
                 edits = {e.span.start: e for e in (*self._code_edits(path), *found.get(path, ()))}
                 edits = dict(self._prose_edits(path, text, list(edits.values()))) | edits
                 self._change.edits |= {path: sorted(edits.values())} if edits else {}
@@ -145,6 +144,24 @@ class _ToolRename:
                     raise RenameError(
                         f"{os.path.basename(path)} already uses the name `{self._new}`."
                     )
+
+    def _refuse_if_broken(self, path: str, text: str) -> None:
+        """A call that cannot be read would keep the old name."""
+        sources, kind = self._project.sources, self._project.locate(path).kind
+        if kind is FileKind.TRAIL:
+            trail = sources.trail(path)
+            broken = (placed.span for placed in trail.steps if not placed.step.parses)
+            is_broken = not trail.parses or any(text.find(self._old, *span) >= 0 for span in broken)
+        else:
+            is_broken = (
+                kind is not None
+                and path.endswith(".yaml")
+                and not sources.document(path, kind).parses
+            )
+        if is_broken:
+            raise RenameError(
+                f"Mend the YAML of {os.path.basename(path)} first; it names this tool."
+            )
 
     def _catalogs_reaching_it(self) -> list[Catalog]:
         catalogs = filter(None, map(self._snapshot.catalog, self._snapshot.library.trailmaps))
@@ -211,7 +228,10 @@ class _ToolRename:
         node = self._project.sources.script(path).source.node_at(*span)
         statement = node.parent and node.parent.parent
         is_specifier = statement is not None and statement.child_by_field_name("source") is not None
-        return node.type in ("comment", "string_fragment") and not is_specifier
+        # A property of this name may be a call that we could not follow.
+        return (
+            node.type in ("comment", "string_fragment", "property_identifier") and not is_specifier
+        )
 
     def _means_a_namesake(self, path: str) -> bool:
         _, kind, trailmap_id = self._project.locate(path)

@@ -22,22 +22,24 @@ def new_tool_source(name: str, arguments: Node | None) -> str:
     entries = arguments.entries if isinstance(arguments, Mapping) else {}
     fields = {key: _type_of(value) for key, (_, value) in entries.items()}
     body = [f"throw new Error({as_literal(f'{name} is not written yet')});"]
-    return tool_source(name, "Say here what this tool does. The agent reads it.", fields, body)
+    return tool_source(name, "Say here what this tool does. The agent reads it.", fields, body, {})
 
 
 def tool_source(
-    name: str, doc: str, fields: dict[str, str], body: Iterable[str], platforms: Iterable[str] = ()
+    name: str, doc: str, fields: dict[str, str], body: Iterable[str], spec: dict[str, Json]
 ) -> str:
     type_name = "".join(part[:1].upper() + part[1:] for part in name.split("_")) + "Input"
     members = "".join(f"  {as_key(key)}: {kind};\n" for key, kind in fields.items())
     interface = f"interface {type_name} {{\n{members}}}\n\n" if fields else ""
-    spec = f"{{ supportedPlatforms: {as_literal(sorted(platforms))} }}, " if platforms else ""
+    given = {key: value for key, value in spec.items() if value}
+    opening = f"trailblaze.tool<{type_name}>(" if fields else "trailblaze.tool("
+    opening += f"{as_typescript(given)}, " if given else ""
     lines = "".join(f"  {line}\n" for statement in body for line in statement.split("\n"))
     return (
         f'import {{ trailblaze }} from "{SDK}";\n\n{interface}'
         f"/** {' '.join(doc.split()).replace('*/', '* /')} */\n"
-        f"export const {name} = trailblaze.tool{f'<{type_name}>' * bool(fields)}"
-        f"({spec}async ({'input' if fields else '_input'}, ctx) => {{\n{lines}}});\n"
+        f"export const {name} = {opening}async ({'input' if fields else '_input'}, ctx) => {{\n"
+        f"{lines}}});\n"
     )
 
 

@@ -1,6 +1,5 @@
 """Completion in every kind of YAML file."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import count
@@ -10,33 +9,32 @@ from trailblaze_lsp.catalog.drivers import Drivers
 from trailblaze_lsp.catalog.resolver import Catalog
 from trailblaze_lsp.ide import signatures
 from trailblaze_lsp.ide.argument_completion import members_of
-from trailblaze_lsp.ide.expected import Expected, expected_in, trail_for_editing
+from trailblaze_lsp.ide.expected import Expected, expected_in
 from trailblaze_lsp.ide.items import Completions, Item, ItemKind
-from trailblaze_lsp.ide.known_names import known_names, memory_keys
+from trailblaze_lsp.ide.known_names import known_names
+from trailblaze_lsp.ide.token_completion import complete_token
 from trailblaze_lsp.ide.tool_items import Form, tool_items
 from trailblaze_lsp.ide.yaml_snippets import Layout, entry_snippet, entry_text
 from trailblaze_lsp.model.calls import MAX_NESTING, RUN_IF
 from trailblaze_lsp.model.roles import Names
 from trailblaze_lsp.model.shape import TOOL_CALL, Shape
-from trailblaze_lsp.syntax.nodes import Mapping, Scalar, Sequence
+from trailblaze_lsp.syntax.nodes import Mapping, Scalar, Sequence, is_null
 from trailblaze_lsp.syntax.yaml_cursor import MARKER, Cursor, cursor_at
 from trailblaze_lsp.syntax.yaml_edits import as_yaml
 from trailblaze_lsp.text.edits import line_start
-from trailblaze_lsp.text.findings import Span
 from trailblaze_lsp.workspace.kinds import FileKind
 from trailblaze_lsp.workspace.project import Project
 
-_OPEN_TOKEN = re.compile(r"(\{\{|\$\{) *([\w.]*)\Z")
-_TOKEN_REST = re.compile(r"[\w.]*( *\}\}?)?")
-_STARTS_VALUE = re.compile(r"(?:: +|^ *- +|[\[,] *)\Z")
 _RIVALS = {"step": "verify", "verify": "step", "selector": "tool", "tool": "selector"}
 
 
 def complete_yaml(project: Project, path: str, offset: int) -> Completions | None:
     text = project.files.read(path)
     before = text[line_start(text, offset) : offset]
-    if project.locate(path).kind is FileKind.TRAIL and (token := _OPEN_TOKEN.search(before)):
-        return _tokens(project, path, text, offset, token)
+    if project.locate(path).kind is FileKind.TRAIL and (
+        tokens := complete_token(project, path, offset)
+    ):
+        return tokens
     cursor = cursor_at(text, offset)
     if cursor is None:
         return None
@@ -65,8 +63,11 @@ class _Completer:
         taken = {name for name in parent.entries if MARKER not in name}
         if has_colon or cursor.is_quoted:
             self._layout = self._layout._replace(is_bare=True)
+        elif not is_null(links[-1].value):
+            # Its value is already written, on the lines below.
+            self._layout = self._layout._replace(is_bare=True, after=":")
         is_alone = cursor.starts_entry and not taken and not parent.is_flow
-        if is_alone and not _takes(expected.shape, "object") and (item := expected.inside(None)):
+        if is_alone and not expected.shape.takes("object") and (item := expected.inside(None)):
             self._layout, expected = self._layout.with_dash(), item
         outer = links[-2].parent if len(links) > 1 else None
         values = self._values(expected, outer) if is_alone else ()
@@ -80,7 +81,7 @@ class _Completer:
         if self._cursor.is_quoted or getattr(self._cursor.spot.node, "text", "") != MARKER:
             return ()
         before, after = "{", "}"
-        if not _takes(expected.shape, "object") and (item := expected.inside(None)):
+        if not expected.shape.takes("object") and (item := expected.inside(None)):
             if values := tuple(self._values(item, None)):
                 return tuple(value._replace(text=f"[{value.text}]") for value in values)
             before, after, expected = "[{", "}]", item
@@ -142,10 +143,6 @@ class _Completer:
                 yield Item(name, ItemKind.VALUE, self._layout.before + text, documentation=about)
 
 
-def _takes(shape: Shape, kind: str) -> bool:
-    return any(kind in variant.types for variant in shape.variants())
-
-
 @lru_cache(maxsize=32)
 def _tools(
     catalogs: tuple[Catalog, ...], here: Drivers, nests: bool, layout: Layout
@@ -159,33 +156,3 @@ def _tools(
                 snippet = entry_snippet(tool.name, tool.input, layout, count(1), is_call=True)
                 items.setdefault(tool.name, item._replace(text=text, snippet=snippet))
     return tuple(items.values())
-
-
-def _tokens(
-    project: Project, path: str, text: str, offset: int, token: re.Match[str]
-) -> Completions:
-    rest = _TOKEN_REST.match(text, offset)
-    assert rest is not None
-    closer = "}}" if token[1] == "{{" else "}"
-    args = trail_for_editing(project, path).config.get("args") or {}
-    known = {
-        f"args.{name}": (entry.get("description") or "") if isinstance(entry, dict) else ""
-        for name, entry in args.items()
-    }
-    prefix = "memory." * token[2].startswith("memory.")
-    known |= {prefix + key: about for key, about in memory_keys(project, path).items()}
-    # At the start of a value, YAML would read the braces as its own.
-    needs_quotes = closer == "}}" and _STARTS_VALUE.search(token.string[: token.start()])
-    start = offset - len(token[0] if needs_quotes else token[2])
-    form = f'"{token[1]}%s{closer}"' if needs_quotes else f"%s{closer}"
-    items = tuple(
-        Item(
-            name,
-            ItemKind.VARIABLE,
-            form % name,
-            documentation=about,
-            filter_text=text[start : offset - len(token[2])] + name,
-        )
-        for name, about in known.items()
-    )
-    return Completions(Span(start, rest.end()), items)

@@ -16,7 +16,7 @@ class Layout(NamedTuple):
     # What has to go around the entry: a dash, or brackets.
     before: str = ""
     after: str = ""
-    # The key alone, since its colon is there.
+    # The key alone, since its value is there.
     is_bare: bool = False
 
     def with_dash(self) -> "Layout":
@@ -26,7 +26,7 @@ class Layout(NamedTuple):
 def entry_text(name: str, shape: Shape, layout: Layout, *, is_call: bool = False) -> str:
     """For editors without snippets. It is one line, since they differ in how they indent."""
     if layout.is_bare:
-        return name
+        return name + layout.after
     blanks = {key: shape.properties[key].shape.blank() for key in shape.needed()}
     value = as_yaml(blanks) if is_call else ""
     return f"{layout.before}{as_yaml(name)}: {value}{layout.after}"

@@ -64,6 +64,11 @@ def read_arguments(call: Call, tool: Tool, *, dispatched: bool, running: bool = 
     starts = True
     for mismatch in decoder.mismatches:
         severity = _severity(mismatch, tool, keys_checked=dispatched and mismatch.owner is call.key)
+        if tool.sensitive and _is_stray_text(mismatch, node):
+            message = (
+                f"this is no argument of `{call.name}`; is a quote, or a space after `:`, missing?"
+            )
+            mismatch = mismatch._replace(message=message, remedy=())
         findings.append(_finding(mismatch, severity, dropped=not tool.scripted))
         starts &= severity is not Severity.ERROR or mismatch.fault in _RUN_TIME_FAULTS
     return Arguments(values, findings, starts, decoder.mentions)
@@ -78,6 +83,15 @@ def read_selector(key: Scalar, node: Node, shape: Shape, *, running: bool = Fals
         for m in decoder.mismatches
     ]
     return Arguments(values, findings, mentions=decoder.mentions)
+
+
+def _is_stray_text(mismatch: Mismatch, arguments: Node) -> bool:
+    """An unknown key with no value may be a piece of a secret, which no message repeats."""
+    entries = arguments.entries.values() if isinstance(arguments, Mapping) else ()
+    is_unknown = mismatch.fault in (Fault.UNKNOWN, Fault.MISSPELT)
+    return is_unknown and any(
+        key.span == mismatch.span and is_null(value) for key, value in entries
+    )
 
 
 def _deferred(reader: Reader, running: bool) -> re.Pattern[str] | None:

@@ -129,10 +129,12 @@ def _read_conditional(call: Call, findings: list[Finding]) -> Conditional:
     for name, (key, value) in node.entries.items():
         if name not in _RUN_IF_KEYS:
             meant = "condition" if name in (*_CONDITION_KEYS, "if", "when") else None
-            unused = [known for known in _RUN_IF_KEYS if known not in node.entries]
+            unused = [known for known in _RUN_IF_KEYS if known not in present]
             meant = meant or closest(name, unused)
             present.add(meant or name)
-            remedies = () if name in _CONDITION_KEYS else respelling(name, meant, unused)
+            remedies = (
+                () if name in _CONDITION_KEYS else respelling(name, meant, unused, is_own=False)
+            )
             refuse(key.span, f"`runIf` has no key `{name}`; {_advise_key(name, meant)}", *remedies)
         elif is_opaque(value):
             continue

@@ -156,7 +156,7 @@ class Decoder:
                     continue
                 if child_shape is None or _is_misspelt_field(key, child, node, shape):
                     self._outer = outer
-                    meant.add(self._unknown(key, node, shape, owner, noun))
+                    meant.add(self._unknown(key, node, shape, owner, noun, meant))
                     continue
                 if shape.key_role:
                     self.mentions.append(Mention(shape.key_role, key))
@@ -180,11 +180,18 @@ class Decoder:
             self._check_need(need, node, values, meant, shape, owner)
         return values
 
-    def _unknown(self, key: Scalar, node: Mapping, shape: Shape, owner: Scalar, noun: str) -> str:
+    def _unknown(
+        self, key: Scalar, node: Mapping, shape: Shape, owner: Scalar, noun: str, meant: set[str]
+    ) -> str:
         """Reports the key, and returns the one that was probably meant."""
-        unused = [name for name in shape.properties if name not in node.entries]
+        unused = [
+            name for name in shape.properties if name not in node.entries and name not in meant
+        ]
+        # `ags` is as near to `tags` as to `args`, but only one of them takes its value.
+        kind = {Mapping: "object", Sequence: "array"}.get(type(node.entries[key.text][1]))
+        fitting = [name for name in unused if not kind or shape.properties[name].shape.takes(kind)]
         is_too_deep = key.text in self._outer.properties and owner.text in self._outer.properties
-        match = None if is_too_deep else closest(key.text, unused)
+        match = None if is_too_deep else closest(key.text, fitting) or closest(key.text, unused)
         message = f"{_name(owner)} has no {noun} `{key.text}`"
         if match:
             message += f"; did you mean `{match}`?"
@@ -197,7 +204,14 @@ class Decoder:
             message += f"; it takes {listed(current, 'and')}"
         fault = Fault.MISSPELT if match and _is_needed(match, node, shape) else Fault.UNKNOWN
         fault = Fault.REFUSED if shape.others else fault
-        self._report(fault, key.span, message, shape, owner, *respelling(key.text, match, unused))
+        self._report(
+            fault,
+            key.span,
+            message,
+            shape,
+            owner,
+            *respelling(key.text, match, unused, is_own=self._reader is Reader.SCRIPT),
+        )
         return match or ""
 
     def _retired(self, key: Scalar, shape: Shape, owner: Scalar) -> None:
@@ -283,7 +297,12 @@ class Decoder:
             remedies = (Respell(node.text, flag, safe=True),)
         else:
             message += did_you_mean(node.text, members)
-            remedies = respelling(node.text, closest(node.text, members), members)
+            remedies = respelling(
+                node.text,
+                closest(node.text, members),
+                members,
+                is_own=self._reader is Reader.SCRIPT,
+            )
         self._report(Fault.INVALID, place(node, owner.span), message, shape, owner, *remedies)
         # Nothing checks a script's input when it runs, so it gets the value as written.
         return to_json(node) if self._reader is Reader.SCRIPT else MISFIT

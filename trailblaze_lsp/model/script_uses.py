@@ -34,6 +34,15 @@ class ToolUse(NamedTuple):
     # False for a call through a local name, which stays when the tool is renamed.
     names_it: bool = True
 
+    @property
+    def is_probe(self) -> bool:
+        """`ctx.tools.x` with no call, or with `?.()`."""
+        access = self.node.parent
+        if access is None or "pattern" in access.type:
+            return False
+        after = access.next_sibling
+        return not self.is_called or (after is not None and text_of(after) == "?.")
+
 
 class ToolUses(NamedTuple):
     uses: list[ToolUse]

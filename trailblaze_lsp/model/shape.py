@@ -47,6 +47,8 @@ class Shape:
     key_role: str = ""
     # A TypeScript type that includes `undefined`, so that a property of this shape is optional.
     may_be_absent: bool = False
+    # A TypeScript type too deep or too large to read whole. The rest of it takes any value.
+    is_cut_short: bool = False
     # The value must fit one of these.
     options: tuple["Shape", ...] = ()
     # With this key a map must fit the first option, and without it the second.
@@ -74,6 +76,9 @@ class Shape:
     def all_properties(self) -> dict[str, Property]:
         return {name: p for variant in self.variants() for name, p in variant.properties.items()}
 
+    def takes(self, kind: str) -> bool:
+        return any(kind in variant.types or not variant.types for variant in self.variants())
+
     def needed(self) -> list[str]:
         """The required keys, and the first way to meet each need that holds by default."""
         names = list(self.required)
@@ -87,7 +92,9 @@ class Shape:
         shape = self.variants()[0]
         members = [member for member in shape.enum or () if member is not None]
         kind = next((kind for kind in shape.types if kind != "null"), "string")
-        return members[0] if members else _BLANKS.get(kind, "")
+        if kind == "array" and shape.items and shape.limits.get("minItems"):
+            return [shape.items.blank()]
+        return members[0] if members else shape.limits.get("minimum", _BLANKS.get(kind, ""))
 
 
 ANY = Shape()

@@ -61,13 +61,18 @@ class TypeReader:
         self._sdk_type = sdk_type
         self._named: dict[tuple[str, str], Shape] = {}
         self._depth = self._steps = 0
+        self._is_cut_short = False
 
     def read(self, node: TsNode, module: Module) -> Shape:
-        return self._type(node, _Scope(module, {}))
+        shape = self._type(node, _Scope(module, {}))
+        return replace(shape, is_cut_short=True) if self._is_cut_short else shape
 
     def _type(self, node: TsNode | None, scope: _Scope) -> Shape:
         self._steps += 1
-        if node is None or self._depth > MAX_DEPTH or self._steps > MAX_STEPS:
+        if node is None:
+            return ANY
+        if self._depth > MAX_DEPTH or self._steps > MAX_STEPS:
+            self._is_cut_short = True
             return ANY
         self._depth += 1
         try:

@@ -62,6 +62,9 @@ def _check_types(declaration: Declaration, tool: Tool, script: Script) -> Iterat
             problem = _type_problem(node, script) or _function_problem(shape)
         if problem:
             yield error(script.source.span(node), Code.TOOL_DECLARATION, problem)
+        elif shape and shape.is_cut_short:
+            message = "this type expands past our limits, so the deeper part of it is not checked"
+            yield warning(script.source.span(node), Code.TOOL_DECLARATION, message)
 
 
 def _type_problem(node: TsNode, script: Script) -> str | None:

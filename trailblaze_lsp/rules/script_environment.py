@@ -56,10 +56,12 @@ _GLOBALS = {
         _SUBPROCESS,
     ),
 }
+_NODE_MODULES = "fs|path|os|child_process|crypto|http|https|net|url|util|stream|process|bun"
 _SUSPECTS = re.compile(
-    rf"""\b(?:{"|".join(_GLOBALS)})\b|(?<=console\.)debug\b|(?<=["'])(?:node:|bun["':])""".encode()
+    rf"""\b(?:{"|".join(_GLOBALS)})\b|(?<=console\.)debug\b"""
+    rf"""|(?<=["'])(?:node:|(?:{_NODE_MODULES})(?=["':/]))""".encode()
 )
-_ENV = re.compile(rb"(?<=\.)env\b")
+_ENV = re.compile(rb"\benv\b")
 _HOST_ROLES = {Role.OS: "os", Role.ARCH: "arch"}
 _HOST_SPELLINGS = {
     **dict.fromkeys(("darwin", "mac", "osx", "macos"), "macos"),
@@ -72,9 +74,8 @@ _HOST_SPELLINGS = {
 
 def check_environment(script: Script, tools: list[Tool], file: File) -> Iterator[Finding]:
     source = script.source
-    for found in _ENV.finditer(source.data):
-        name = source.node_at_bytes(*found.span())
-        if (access := member(name.parent)) and role_of(access[0]) in (Role.CONTEXT, Role.HOST):
+    for name in (source.node_at_bytes(*found.span()) for found in _ENV.finditer(source.data)):
+        if _taken_from(name) in (Role.CONTEXT, Role.HOST):
             message = f"a tool's context has no `env`; {_ROUTES}"
             yield warning(source.span(name), Code.NO_ENVIRONMENT, message)
     if b"host" in source.data:
@@ -83,6 +84,16 @@ def check_environment(script: Script, tools: list[Tool], file: File) -> Iterator
     findings = [f for node in suspects for f in _check_in_process(node, script, len(tools) == 1)]
     if findings and _runs_in_process(tools, file):
         yield from findings
+
+
+def _taken_from(name: TsNode) -> Role | None:
+    """The role of what a property is read from, by `.`, `[…]` or destructuring."""
+    holder = name.parent.parent if name.parent and name.type == "string_fragment" else name.parent
+    if name.type != "identifier" and (access := member(holder)):
+        return role_of(access[0])
+    declarator = holder.parent if holder and holder.type == "object_pattern" else None
+    value = field(declarator, "value") if declarator else None
+    return role_of(value) if value else None
 
 
 def _check_host_values(script: Script) -> Iterator[Finding]:
@@ -102,14 +113,17 @@ def _check_in_process(node: TsNode, script: Script, is_tool: bool) -> Iterator[F
     """`is_tool` is for a file of one tool: older releases skip a file of several."""
     name, parent, span = text_of(node), node.parent, script.source.span(node)
     statement = parent.parent if parent else None
-    if node.type == "string_fragment" and statement and specifier_of(statement):
-        if not _imports_only_types(statement):
+    if node.type == "string_fragment" and statement:
+        is_static = bool(specifier_of(statement)) and not _imports_only_types(statement)
+        if is_static or text_of(statement.prev_sibling) == "import":
             message = f"an in-process tool cannot import `{name}`; {_SUBPROCESS}"
-            yield error_if(is_tool, warning(span, Code.UNAVAILABLE_API, message))
+            # A package may stand in for a module that lacks the prefix.
+            is_certain = is_tool and is_static and name.startswith("node:")
+            yield error_if(is_certain, warning(span, Code.UNAVAILABLE_API, message))
     elif node.type == "property_identifier" and name == "debug":
         message = "an in-process tool has no `console.debug`; use `console.log`"
         yield warning(span, Code.UNAVAILABLE_API, message, Respell(name, "log"))
-    elif node.type == "identifier" and name in _GLOBALS and _is_unguarded_global(node, script):
+    elif name in _GLOBALS and _is_unguarded_global(node, script):
         message = f"an in-process tool has no `{name}`; {_GLOBALS[name]}"
         yield warning(span, Code.UNAVAILABLE_API, message)
 
@@ -121,8 +135,16 @@ def _imports_only_types(statement: TsNode) -> bool:
     )
 
 
+def _is_used_at_once(access: TsNode | None) -> bool:
+    after = access.next_sibling if access else None
+    return after is not None and after.type in (".", "[", "arguments")
+
+
 def _is_unguarded_global(node: TsNode, script: Script) -> bool:
-    name = text_of(node)
+    name, access = text_of(node), member(node.parent)
+    is_of_global = access and text_of(access[0]) == "globalThis" and _is_used_at_once(node.parent)
+    if node.type != "identifier" and not (node.type == "property_identifier" and is_of_global):
+        return False
     if (
         name in script.imports
         or binding_scope(name, node)

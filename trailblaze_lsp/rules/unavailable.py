@@ -61,20 +61,13 @@ def _doubt(catalog: Catalog, name: str, scope: CallScope) -> str | None:
 
 
 def _supply(name: str, catalog: Catalog, is_certain: bool) -> Iterator[Remedy]:
-    known = catalog.current_names
-    for remedy in respelling(name, closest(name, known), known):
-        # `addItems` beside `addItem` may be a tool that is yet to be written.
-        meant = catalog.resolve(remedy.new)
-        is_sibling = meant and not meant.bundled and _differ_at_the_end(name, remedy.new)
-        yield remedy._replace(safe=remedy.safe and is_certain and not is_sibling)
+    match = closest(name, known := catalog.current_names)
+    meant = catalog.resolve(match or "")
+    for remedy in respelling(name, match, known, is_own=not (meant and meant.bundled)):
+        yield remedy._replace(safe=remedy.safe and is_certain)
     trailmap = catalog.trailmap
     if trailmap.path and not trailmap.is_flat and name.isidentifier() and name.isascii():
         yield CreateTool(os.path.join(trailmap.folder, "tools", f"{name}.ts"))
-
-
-def _differ_at_the_end(one: str, other: str) -> bool:
-    shared = max(len(one), len(other)) - 1
-    return one[:shared] == other[:shared]
 
 
 def _reach(absence: Absence, catalog: Catalog, scope: CallScope) -> Iterator[Remedy]:

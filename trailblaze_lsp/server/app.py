@@ -3,6 +3,7 @@
 import logging
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 
 from trailblaze_lsp.executor.stdio import claim_stdio
 from trailblaze_lsp.server import call_hierarchy, commands, editing, project_commands, reading
@@ -14,6 +15,10 @@ from trailblaze_lsp.syntax.nodes import Json
 def serve() -> int:
     # pygls warns of every late cancellation and of every notification that we have no use for.
     logging.basicConfig(level=logging.ERROR)
+    # A refusal is an answer, and no fault of ours.
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(
+        lambda record: not (record.exc_info and isinstance(record.exc_info[1], JsonRpcException))
+    )
     server = Server()
     runs = Runs(server)
     _follow_files(server, runs)

@@ -10,6 +10,8 @@ from trailblaze_lsp.syntax.yaml_indents import find_misindent
 from trailblaze_lsp.text.findings import Code, Finding, Span, error
 from trailblaze_lsp.text.remedies import Quote
 
+MAX_DEPTH = 100
+DEPTH_MESSAGE = f"nested more than {MAX_DEPTH} levels deep, which is more than we read"
 TAB_MESSAGE = "YAML cannot be indented with tabs; use spaces"
 _TOKEN_MESSAGE = "YAML reads an unquoted `{{` as a map; put the value in quotes"
 
@@ -67,6 +69,8 @@ def _locate(problem: MarkedYAMLError, text: str) -> tuple[int, str]:
     said, context = problem.problem or "", problem.context or ""
     at = problem.problem_mark.index if problem.problem_mark else 0
     opened = problem.context_mark.index if problem.context_mark else at
+    if "nesting depth" in said:
+        return at, DEPTH_MESSAGE
     if "tab character" in said or text[at : at + 1] == "\t":
         return at, TAB_MESSAGE
     if token := _UNQUOTED_TOKEN.search(text, text.rfind("\n", 0, at) + 1, at):

@@ -8,10 +8,9 @@ from yaml.reader import ReaderError
 
 from trailblaze_lsp.syntax import yaml_errors, yaml_masks
 from trailblaze_lsp.syntax.nodes import Kind, Mapping, Node, Scalar, Sequence, is_opaque
+from trailblaze_lsp.syntax.yaml_errors import DEPTH_MESSAGE, MAX_DEPTH
 from trailblaze_lsp.text.findings import Code, Finding, Span, error, warning
 from trailblaze_lsp.text.remedies import Quote
-
-MAX_DEPTH = 100
 
 _NULLS = frozenset(("", "null", "~"))
 _FAILURES = (MarkedYAMLError, ReaderError, UnicodeEncodeError)
@@ -38,8 +37,7 @@ def parse_yaml(text: str, *, tokens: bool = False) -> Parsed:
             broken=True,
         )
     except _TooDeepError as problem:
-        message = f"nested more than {MAX_DEPTH} levels deep, which is more than we read"
-        return Parsed(None, [error(problem.args[0], Code.YAML_SYNTAX, message)], broken=True)
+        return Parsed(None, [error(problem.args[0], Code.YAML_SYNTAX, DEPTH_MESSAGE)], broken=True)
 
 
 def is_well_formed(text: str, *, tokens: bool = False) -> bool:

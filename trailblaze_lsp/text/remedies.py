@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from trailblaze_lsp.text.wording import is_slip
+from trailblaze_lsp.text.wording import is_slip, may_be_sibling
 
 
 class Respell(NamedTuple):
@@ -58,8 +58,14 @@ class CreateTool(NamedTuple):
 Remedy = Respell | Quote | EmptyArguments | AddKeys | ListNames | CreateTool
 
 
-def respelling(word: str, match: str | None, known: list[str]) -> tuple[Respell, ...]:
-    """Safe if the word is one slip from `match`, and from no other known word."""
+def respelling(
+    word: str, match: str | None, known: list[str], *, is_own: bool = True
+) -> tuple[Respell, ...]:
+    """Safe if the word is one slip from `match`, and from no other known word.
+
+    A name that `is_own` to the author may instead be one that is yet to be defined.
+    """
     if match is None:
         return ()
-    return (Respell(word, match, safe=[k for k in known if is_slip(word, k)] == [match]),)
+    is_sole = [each for each in known if is_slip(word, each)] == [match]
+    return (Respell(word, match, safe=is_sole and not (is_own and may_be_sibling(word, match))),)

@@ -1,7 +1,8 @@
 """Pieces of messages: near misses and lists."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
+from itertools import chain, count
 
 _LIKENESS = 0.65
 
@@ -23,14 +24,26 @@ def is_slip(word: str, meant: str, shortest: int = 4) -> bool:
 
     Below `shortest` letters, one letter more often makes another word than a slip.
     """
-    word, meant = (each.lower().replace("_", "") for each in (word, meant))
-    head = _shared_start(word, meant)
-    tail = _shared_start(word[head:][::-1], meant[head:][::-1])
-    typed, wanted = word[head : len(word) - tail], meant[head : len(meant) - tail]
+    _, typed, wanted, _ = _difference(*(each.lower().replace("_", "") for each in (word, meant)))
     if any(map(str.isdigit, typed + wanted)):
         return False
     longest = max(len(typed), len(wanted))
     return longest <= (len(meant) >= shortest) or (longest == 2 and typed == wanted[::-1])
+
+
+def may_be_sibling(word: str, meant: str) -> bool:
+    """Whether an author might well use both, as `get` and `set`, or `item` and `items`."""
+    head, typed, wanted, tail = _difference(word, meant)
+    if word.lower().replace("_", "") == meant.lower().replace("_", "") or len(typed) == 2:
+        return False
+    is_inside_a_word = head[-1:].isalpha() and tail[:1].islower() and (typed + wanted).islower()
+    return bool(typed and wanted) or not is_inside_a_word
+
+
+def unused_name(stem: str, is_taken: Callable[[str], object]) -> str:
+    """The stem, or else the stem with the lowest number from 2 that is free."""
+    numbered = (f"{stem}{number}" for number in count(2))
+    return next(name for name in chain([stem], numbered) if not is_taken(name))
 
 
 def listed(words: Iterable[object], joiner: str = "or") -> str:
@@ -43,6 +56,14 @@ def joined(parts: list[str], joiner: str = "or") -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def _difference(word: str, meant: str) -> tuple[str, str, str, str]:
+    """What they start with, what each has next, and what they end with."""
+    head = _shared_start(word, meant)
+    tail = _shared_start(word[head:][::-1], meant[head:][::-1])
+    end = len(word) - tail
+    return word[:head], word[head:end], meant[head : len(meant) - tail], word[end:]
 
 
 def _shared_start(one: str, other: str) -> int:

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 
 from trailblaze_lsp.text.findings import Code, Finding, Span, error
 
+MAX_MEGABYTES = 2
+
 _PRUNED_IN_TRAILMAPS = frozenset(("node_modules", ".trailblaze", ".git"))
 
 # None for a path that is not there.
@@ -33,9 +35,11 @@ class Files:
     def read(self, path: str) -> str:
         self._asked_for.add(path)
         if path in self.unsaved:
+            _require_size(len(self.unsaved[path]))
             return self.unsaved[path]
         if path not in self._texts:
-            self._stamp(path)
+            stamp = self._stamp(path)
+            _require_size(stamp[2] if stamp and not path.endswith(".json") else 0)
             self._texts[path] = read_text(path)
         return self._texts[path]
 
@@ -106,6 +110,11 @@ def normalise(path: str) -> str:
 
 def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def _require_size(size: int) -> None:
+    if size > MAX_MEGABYTES << 20:
+        raise UnreadableError(f"this file is over {MAX_MEGABYTES} MB, which is more than we read")
 
 
 def _list(folder: str) -> dict[str, bool]:

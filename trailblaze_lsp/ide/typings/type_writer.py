@@ -3,11 +3,11 @@
 import json
 import re
 import textwrap
-from itertools import count
 
 from trailblaze_lsp.catalog.framework import selector_shape
 from trailblaze_lsp.ide.signatures import is_identifier, property_documentation
 from trailblaze_lsp.model.shape import ANY, Property, Shape
+from trailblaze_lsp.text.wording import unused_name
 
 SELECTOR = "TrailblazeNodeSelector"
 
@@ -67,8 +67,7 @@ class TypeWriter:
         key = shape.name, id(shape.properties), tuple(shape.required), is_input
         if key not in self._names:
             stem = re.sub(r"^[^A-Z]", r"T\g<0>", re.sub(r"\W", "_", shape.name, flags=re.A))
-            names = (stem + str(number) * (number > 1) for number in count(1))
-            self._names[key] = name = next(name for name in names if name not in self._taken)
+            self._names[key] = name = unused_name(stem, self._taken.__contains__)
             self._taken.add(name)
             self._pending.append((name, shape, is_input))
         return f"{_NAMESPACE}.{self._names[key]}"
