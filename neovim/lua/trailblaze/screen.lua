@@ -1,0 +1,48 @@
+---Picks elements from a trail's screen, and outlines the one under the cursor.
+local server = require('trailblaze.server')
+local sessions = require('trailblaze.sessions')
+local task = require('trailblaze.task')
+
+local M = {}
+
+local DEBOUNCE_MILLISECONDS = 150
+local timer = assert(vim.uv.new_timer())
+
+local function shows_browser(file)
+  local session = sessions.of(file)
+  return session and session.headed and session.hasScreen and not session.running
+end
+
+function M.follow_cursor()
+  local file = server.file()
+  if not shows_browser(file) then
+    return
+  end
+  local cursor = server.cursor(file)
+  timer:start(DEBOUNCE_MILLISECONDS, 0, function()
+    vim.schedule_wrap(task.start)(server.execute, file.client, 'highlight', cursor)
+  end)
+end
+
+local function describe(choice)
+  return choice.detail and ('%s  (%s)'):format(choice.label, choice.detail) or choice.label
+end
+
+function M.pick()
+  local file = server.file()
+  local request = server.cursor(file)
+  if shows_browser(file) then
+    task.say('Click an element in the browser.')
+  end
+  local result = server.execute(file.client, 'pickElement', request)
+  if result.status == 'choose' then
+    request.choice = task.select(result.choices, 'Pick an element:', describe).id
+    result = server.execute(file.client, 'pickElement', request)
+  end
+  if result.status == 'unavailable' then
+    task.abort(result.message)
+  end
+  task.say(result.message)
+end
+
+return M
