@@ -6,11 +6,14 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import pynvim
+import pytest
 
-REPOSITORY = Path(__file__).parents[2]
+from tests.conftest import REPOSITORY, lacks_program
+
 PLUGIN = REPOSITORY / "neovim"
 ENABLE = f"vim.opt.runtimepath:append([[{PLUGIN}]]) vim.lsp.enable('trailblaze')"
 
@@ -29,17 +32,13 @@ return table.concat(rows, '\\n')
 
 def find_neovim():
     """The path of Neovim 0.12 or newer, or None."""
-    for program in filter(None, map(shutil.which, (REPOSITORY / ".ci/programs/nvim/bin/nvim", "nvim"))):
+    for program in filter(
+        None, map(shutil.which, (REPOSITORY / ".ci/programs/nvim/bin/nvim", "nvim"))
+    ):
         version = re.search(r"v(\d+)\.(\d+)", subprocess.check_output([program, "-v"], text=True))
         if tuple(map(int, version.groups())) >= (0, 12):
             return str(program)
     return None
-
-
-def environment(home):
-    """Keeps Neovim's files under `home`, and finds the server that is being tested."""
-    folders = {f"XDG_{kind}_HOME": str(home / kind) for kind in ("CONFIG", "DATA", "STATE")}
-    return folders | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
 
 
 class Neovim:
@@ -50,6 +49,7 @@ class Neovim:
         config.write_text(f"vim.fn.chdir([[{folder}]])\n{init}")
         self._nvim = pynvim.attach("child", argv=[program, "--embed", "-n"])
         self._nvim.ui_attach(_WIDTH, _HEIGHT, ext_linegrid=True)
+        self.until(lambda: self.value("vim.v.vim_did_enter"))
 
     def lua(self, code, *arguments):
         # At a hit-enter prompt this would wait for ever.
@@ -102,14 +102,14 @@ class Neovim:
         """Of every file, as `(file name, code)`."""
         return sorted(
             (Path(self._nvim.api.buf_get_name(found["bufnr"])).name, found["code"])
-            for found in self.value("vim.diagnostic.get(nil, { severity = { min = 2 } })")
+            for found in self.value("vim.diagnostic.get(nil, { severity = { min = 'WARN' } })")
         )
 
     def quickfix(self):
         return self.value("vim.fn.getqflist()")
 
     def until(self, check, wanted=""):
-        deadline = time.monotonic() + 30
+        deadline = time.monotonic() + 20
         while not (result := check()):
             assert time.monotonic() < deadline, f"waited in vain for {wanted}\n{self.screen}"
             time.sleep(0.03)
@@ -119,6 +119,33 @@ class Neovim:
         """As a user does, so that Neovim writes its history."""
         if self._nvim:
             self._nvim.input("<C-c><C-\\><C-n>")
-            self._nvim.quit()
+            with suppress(EOFError):
+                self._nvim.quit()
             self._nvim.close()
             self._nvim = None
+
+
+@pytest.fixture(scope="session")
+def neovim_program():
+    return find_neovim() or lacks_program("Neovim 0.12 is not installed")
+
+
+@pytest.fixture
+def neovim(neovim_program, tmp_path, monkeypatch):
+    """Starts Neovim in a folder. Its files go under `home`, and it finds the server under test."""
+    for kind in ("CONFIG", "DATA", "STATE", "CACHE"):
+        monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / "home" / kind))
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    with ExitStack() as stack:
+
+        def start(folder, path=None, *, settings="", init=ENABLE):
+            init += (
+                f"\nvim.lsp.config('trailblaze', {{settings = {{trailblaze = {{{settings}}}}}}})"
+            )
+            editor = Neovim(neovim_program, folder, init)
+            stack.callback(editor.quit)
+            if path:
+                editor.open(path)
+            return editor
+
+        yield start

@@ -40,6 +40,16 @@ function M.attach(client, buf)
     end
   end)
   on({ 'CursorMoved', 'CursorMovedI' }, require('trailblaze.screen').follow_cursor)
+  -- A server that dies leaves its run without an end.
+  vim.api.nvim_create_autocmd('LspDetach', {
+    group = group,
+    buffer = buf,
+    callback = function(event)
+      if event.data.client_id == client.id then
+        require('trailblaze.marks').clear(buf)
+      end
+    end,
+  })
   if settings.get('code_lens') then
     vim.lsp.codelens.enable(true, { bufnr = buf })
   end

@@ -3,7 +3,6 @@ local M = {}
 
 local api = vim.api
 local MARKS = api.nvim_create_namespace('trailblaze.marks')
-local ANCHORS = api.nvim_create_namespace('trailblaze.anchors')
 
 local LOOKS = {
   running = { sign = '▶', group = 'TrailblazeRunning', word = 'running…' },
@@ -24,41 +23,52 @@ local function whole_line(buf, row, options)
   return vim.tbl_extend('error', options, { end_col = length, invalidate = true })
 end
 
----A run's ranges are in the text as it started, and the author may go on editing.
-function M.anchor(buf)
-  api.nvim_buf_clear_namespace(buf, ANCHORS, 0, -1)
+function M.clear(buf)
+  api.nvim_buf_clear_namespace(buf, MARKS, 0, -1)
+end
+
+---Marks one run. Its ranges are in the text as it started, and the author may go on editing.
+---@class trailblaze.Marker
+---@field buf integer
+---@field anchors integer The namespace that follows each line.
+local Marker = {}
+
+---@return trailblaze.Marker
+function M.marker(buf)
+  local anchors = api.nvim_create_namespace('')
   for row = 0, api.nvim_buf_line_count(buf) - 1 do
-    api.nvim_buf_set_extmark(buf, ANCHORS, row, 0, whole_line(buf, row, { id = row + 1 }))
+    api.nvim_buf_set_extmark(buf, anchors, row, 0, whole_line(buf, row, { id = row + 1 }))
   end
+  return setmetatable({ buf = buf, anchors = anchors }, { __index = Marker })
+end
+
+function Marker:release()
+  api.nvim_buf_clear_namespace(self.buf, self.anchors, 0, -1)
 end
 
 ---Where a line of the text that was run is now, unless it is gone.
-function M.row_now(buf, line)
+function Marker:row_now(line)
   local row, _, details =
-    unpack(api.nvim_buf_get_extmark_by_id(buf, ANCHORS, line + 1, { details = true }))
+    unpack(api.nvim_buf_get_extmark_by_id(self.buf, self.anchors, line + 1, { details = true }))
   return details and not details.invalid and row or nil
 end
 
----Removes the marks of a range, or all of them.
-function M.clear(buf, range)
-  if not range then
-    return api.nvim_buf_clear_namespace(buf, MARKS, 0, -1)
-  end
+function Marker:clear(range)
   for line = range.start.line, range['end'].line do
-    local row = M.row_now(buf, line)
+    local row = self:row_now(line)
     if row then
-      api.nvim_buf_clear_namespace(buf, MARKS, row, row + 1)
+      api.nvim_buf_clear_namespace(self.buf, MARKS, row, row + 1)
     end
   end
 end
 
-function M.set(buf, range, status, milliseconds)
-  local row, look = M.row_now(buf, range.start.line), LOOKS[status]
+function Marker:set(range, status, milliseconds)
+  local buf, row, look = self.buf, self:row_now(range.start.line), LOOKS[status]
   if not row then
     return
   end
   local text = look.word
-  if milliseconds then
+  if milliseconds and (milliseconds > 0 or not text) then
     text = (text and text .. ' after ' or '') .. M.duration(milliseconds)
   end
   api.nvim_buf_clear_namespace(buf, MARKS, row, row + 1)

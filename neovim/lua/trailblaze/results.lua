@@ -8,6 +8,7 @@ local M = {}
 ---@class trailblaze.Run
 ---@field file trailblaze.File
 ---@field command string
+---@field marker trailblaze.Marker
 ---@field range? lsp.Range Of the tool that is run alone.
 ---@field title? string Known once it starts.
 
@@ -17,7 +18,7 @@ local LEVELS = { failed = vim.log.levels.ERROR, unsupported = vim.log.levels.WAR
 
 local function failure_of(run, result)
   local buf, range = run.file.buf, result.range or run.range
-  local row = range and marks.row_now(buf, range.start.line)
+  local row = range and run.marker:row_now(range.start.line)
   local line = row and vim.api.nvim_buf_get_lines(buf, row, row + 1, true)[1]
   local encoding = run.file.client.offset_encoding
   return vim.tbl_extend('error', result, {
@@ -44,7 +45,7 @@ function handlers.runStarted(run, event)
     marks.clear(run.file.buf)
   end
   if run.range then
-    marks.set(run.file.buf, run.range, 'running')
+    run.marker:set(run.range, 'running')
   end
   task.say(
     ('%s is running%s…'):format(event.title, event.device and ' on ' .. event.device or '')
@@ -54,37 +55,38 @@ end
 -- One call that passes does not make its step pass.
 function handlers.stepStarted(run, event)
   if run.command ~= 'runCall' then
-    marks.clear(run.file.buf, event.range)
-    marks.set(run.file.buf, event.range, 'running')
+    run.marker:clear(event.range)
+    run.marker:set(event.range, 'running')
   end
 end
 
 function handlers.stepEnded(run, event)
   if run.command ~= 'runCall' then
-    marks.set(run.file.buf, event.range, event.status, event.milliseconds)
+    run.marker:set(event.range, event.status, event.milliseconds)
   end
 end
 
 function handlers.callStarted(run, event)
   if event.range then
-    marks.set(run.file.buf, event.range, 'running')
+    run.marker:set(event.range, 'running')
   end
 end
 
 function handlers.callEnded(run, event)
   if event.range then
     local status = event.isCondition and event.status == 'failed' and 'unmet' or event.status
-    marks.set(run.file.buf, event.range, status, event.milliseconds)
+    run.marker:set(event.range, status, event.milliseconds)
   end
 end
 
 function handlers.runEnded(run, event)
   if run.range then
-    marks.set(run.file.buf, run.range, event.status, event.milliseconds)
+    run.marker:set(run.range, event.status, event.milliseconds)
   end
   if event.status ~= 'cancelled' then
     quickfix.set(run.file.buf, LEVELS[event.status] and failure_of(run, event))
   end
+  run.marker:release()
   task.say(summary(run, event), LEVELS[event.status] and vim.log.levels.WARN)
 end
 

@@ -29,8 +29,7 @@ local function start(run, ...)
   last_id = last_id + 1
   local id, file = tostring(last_id), run.file
   local common = { id = id, quiet = true, headed = is_headed(), device = devices[file.uri] }
-  runs[id] = run
-  marks.anchor(file.buf)
+  runs[id], run.marker = run, marks.marker(file.buf)
   server.execute(file.client, run.command, vim.tbl_extend('force', common, ...))
   runs[id] = nil
 end
