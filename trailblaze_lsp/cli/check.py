@@ -37,7 +37,8 @@ def _check(project: Project, checker: Checker, arguments: list[str], options: Na
     if not options.watch:
         examine_all(project, checker, paths)
     for path in paths:
-        checker.examine(path, keep=False)
+        checker.examine(path)
+        checker.release(path)
     checker.read_around(paths)
     outcome = Outcome(project, len(paths), [], Counter(), fixed)
     for path in paths:

@@ -39,7 +39,11 @@ def examine_all(project: Project, checker: Checker, paths: list[str]) -> None:
 
 
 def _examine(paths: list[str]) -> list[Examined]:
-    return [_checker.examine(path, keep=False) for path in paths]
+    examined = []
+    for path in paths:
+        examined.append(_checker.examine(path))
+        _checker.release(path)
+    return examined
 
 
 def _shares(project: Project, paths: list[str], count: int) -> list[list[str]]:

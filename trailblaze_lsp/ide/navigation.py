@@ -67,7 +67,7 @@ def files_in_reach(project: Project, path: str, symbol: Symbol) -> list[str]:
 
 
 def highlights(project: Project, path: str, symbol: Symbol) -> list[Use]:
-    return [use for use in uses_in(project, path) if use.symbol == symbol]
+    return [use for use in uses_in(project, path, symbol.name) if use.symbol == symbol]
 
 
 def links(project: Project, path: str) -> list[tuple[Span, str]]:

@@ -147,17 +147,9 @@ class _ToolRename:
 
     def _refuse_if_broken(self, path: str, text: str) -> None:
         """A call that cannot be read would keep the old name."""
-        sources, kind = self._project.sources, self._project.locate(path).kind
-        if kind is FileKind.TRAIL:
-            trail = sources.trail(path)
-            broken = (placed.span for placed in trail.steps if not placed.step.parses)
-            is_broken = not trail.parses or any(text.find(self._old, *span) >= 0 for span in broken)
-        else:
-            is_broken = (
-                kind is not None
-                and path.endswith(".yaml")
-                and not sources.document(path, kind).parses
-            )
+        kind = self._project.locate(path).kind
+        broken = self._project.sources.sites(path, kind).broken if kind else ()
+        is_broken = any(text.find(self._old, *span) >= 0 for span in broken)
         if is_broken:
             raise RenameError(
                 f"Mend the YAML of {os.path.basename(path)} first; it names this tool."
@@ -190,7 +182,7 @@ class _ToolRename:
         if kind is FileKind.SCRIPT:
             yield from identifier_edits(self._project, path, self._symbol, self._new)
             yield from specifier_edits(self._project, path, moves, self._old, self._new)
-        elif kind:
+        elif kind and kind is not FileKind.TRAIL:
             text = self._read(path)
             for use in uses_in(self._project, path):
                 if use.symbol.sort is Sort.FILE and use.symbol.home in moves:
@@ -215,11 +207,12 @@ class _ToolRename:
         """The other mentions, in files that do not mean a namesake."""
         if self._means_a_namesake(path):
             return
-        kept = [use.span for use in uses_in(self._project, path)] + [edit.span for edit in code]
+        kept = {use.span.start for use in uses_in(self._project, path, self._old)}
+        kept |= {edit.span.start for edit in code}
         is_script = self._project.locate(path).kind is FileKind.SCRIPT
         for found in re.finditer(rf"(?<![\w$]){re.escape(self._old)}(?![\w$])", text):
             start, end = found.span()
-            if any(span.start <= start < span.end for span in kept):
+            if start in kept:
                 continue
             if not is_script or self._is_script_prose(path, Span(start, end)):
                 yield start, Edit(Span(start, end), self._new, needs_confirming=True)
@@ -237,8 +230,7 @@ class _ToolRename:
         _, kind, trailmap_id = self._project.locate(path)
         catalog = self._snapshot.catalog(trailmap_id or "")
         if kind is FileKind.TRAIL:
-            config = self._project.sources.trail(path).config
-            catalog = self._snapshot.target(config.get("target")).catalog
+            catalog = self._snapshot.target(self._project.sources.sites(path, kind).target).catalog
         tool = catalog and catalog.resolve(self._old)
         return bool(tool and tool_symbol(tool) != self._symbol)
 

@@ -18,6 +18,7 @@ class Names(StrEnum):
     # The key of a selector's block, such as `web`.
     DIALECT = "dialect"
 
+    ARG = "arg"
     OWN_TOOL = "ownTool"
     TARGET = "target"
     TRAILMAP = "trailmap"

@@ -29,5 +29,5 @@ def arg_tokens(text: str) -> Iterator[Token]:
 
 
 def memory_tokens(text: str) -> Iterator[Token]:
-    for token in _MEMORY_TOKEN.finditer(text):
+    for token in _MEMORY_TOKEN.finditer(text) if "{{" in text or "${" in text else ():
         yield Token(Span(*token.span()), token[1], Span(*token.span(1)))

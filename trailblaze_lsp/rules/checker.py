@@ -66,8 +66,7 @@ class Checker:
             in_order(apply_silencing(findings, file, self._examined[path][0])), file.unchecked
         )
 
-    def examine(self, path: str, *, keep: bool = True) -> Examined:
-        """Unless it is to `keep` a trail parsed for the next edit, it frees that memory."""
+    def examine(self, path: str) -> Examined:
         kind = self._project.locate(path).kind
         try:
             text = self._project.files.read(path) if kind else None
@@ -79,8 +78,6 @@ class Checker:
         known = self._examined.get(path)
         if known is None or known[1] != self._project.generation or known[0] != text:
             self.adopt(path, self._run_rules(path, kind))
-        if not keep:
-            self._release(path)
         return self._examined[path][2]
 
     def adopt(self, path: str, examined: Examined) -> None:
@@ -115,11 +112,12 @@ class Checker:
 
     def forget(self, path: str) -> None:
         self._examined.pop(path, None)
-        self._release(path)
+        self.release(path)
         for indexes in self._indexes.values():
             indexes.run_ifs.record(path, None)
 
-    def _release(self, path: str) -> None:
+    def release(self, path: str) -> None:
+        """Frees what only a next edit of a trail would need."""
         self._trails.pop(path, None)
         self._project.sources.forget_trail(path)
 
@@ -153,7 +151,7 @@ class Checker:
             return Examined(list(check_document(file, kind)), unchecked, [], [])
         except Exception as problem:
             # It is an error so that CI does not pass a file that nobody has checked.
-            self._release(path)
+            self.release(path)
             message = f"trailblaze-lsp failed on this file, so it is not checked: {problem!r:.200}"
             return Examined(
                 [error(Span(0, 0), Code.UNREADABLE_FILE, message)], [Unchecked.BROKEN_FILE], [], []
@@ -171,7 +169,7 @@ class Checker:
                         else not encoded.isdisjoint(words_of(text))
                     ):
                         run_ifs.record(path, copies_of(self._project.sources.trail(path)))
-                        self._release(path)
+                        self.release(path)
 
     def _indexes_of(self, workspace: Workspace) -> _Indexes:
         if workspace not in self._indexes:

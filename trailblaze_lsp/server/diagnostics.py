@@ -5,6 +5,7 @@ import logging
 import time
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from lsprotocol import types
@@ -17,6 +18,7 @@ from trailblaze_lsp.server.documents import Document
 from trailblaze_lsp.syntax.nodes import Json
 from trailblaze_lsp.text.findings import Finding
 from trailblaze_lsp.text.lines import LineIndex
+from trailblaze_lsp.workspace.files import UnreadableError
 
 if TYPE_CHECKING:
     from trailblaze_lsp.server.state import Server
@@ -122,7 +124,10 @@ class Diagnostics:
             self._withdraw(gone)
         self._surveyed = set(on_disk)
         for path in (paths := [*unsaved, *on_disk]):
-            self.checker.examine(path, keep=path in unsaved)
+            self.checker.examine(path)
+            self._index(path)
+            if path not in unsaved:
+                self.checker.release(path)
             yield
         yield from self.checker.read_words(paths)
         for document in list(self._server.documents.values()):
@@ -132,6 +137,12 @@ class Diagnostics:
                 self._publish_saved(path)
                 yield
         yield from self._server.refresh_typings()
+
+    def _index(self, path: str) -> None:
+        """While it is parsed anyway, so that references need not parse it again."""
+        with suppress(UnreadableError):
+            if kind := self._project.locate(path).kind:
+                self._project.sources.sites(path, kind)
 
     def _publish_saved(self, path: str) -> None:
         # The walk that found it may be older than its removal.

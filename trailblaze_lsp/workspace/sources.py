@@ -11,6 +11,7 @@ from trailblaze_lsp.model.type_reader import Module
 from trailblaze_lsp.workspace.file_formats import format_of
 from trailblaze_lsp.workspace.files import Files, UnreadableError
 from trailblaze_lsp.workspace.kinds import FileKind
+from trailblaze_lsp.workspace.sites import Sites, document_sites, script_sites, trail_sites
 from trailblaze_lsp.workspace.trees import Trees
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ class Sources:
         self.files = files
         self.trees = Trees()
         self._trails: dict[str, tuple[str, Trail]] = {}
+        self._sites: dict[tuple[str, FileKind], tuple[str, Sites]] = {}
         self._scripts: dict[str, Script] = {}
         self._documents: dict[tuple[str, FileKind], tuple[str, Document]] = {}
 
@@ -61,6 +63,20 @@ class Sources:
             document = read_document(text, format_of(kind))
             self._documents[path, kind] = text, document
         return document
+
+    def sites(self, path: str, kind: FileKind) -> Sites:
+        """They are kept even when the parse that they came from is not."""
+        text = self.files.read(path)
+        known, sites = self._sites.get((path, kind), ("", None))
+        if sites is None or known != text:
+            if kind is FileKind.TRAIL:
+                sites = trail_sites(self.trail(path), text)
+            elif kind is FileKind.SCRIPT:
+                sites = script_sites(self.script(path))
+            else:
+                sites = document_sites(self.document(path, kind), kind, text)
+            self._sites[path, kind] = text, sites
+        return sites
 
     def forget_trail(self, path: str) -> None:
         self._trails.pop(path, None)
