@@ -6,13 +6,14 @@ import re
 import shutil
 import signal
 import subprocess
-import time
 from contextlib import contextmanager
+from functools import cache
 from urllib.parse import urlencode
 
 from playwright.sync_api import sync_playwright
 
 from tests.conftest import REPOSITORY, lacks_program
+from tests.support.processes import eventually
 from tests.support.vscode_window import Window
 
 CODE_SERVER = REPOSITORY / ".ci/programs/code-server"
@@ -23,6 +24,7 @@ _SETTINGS = {
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.welcomePage.walkthroughs.openOnInstall": False,
     "workbench.editor.enablePreview": False,
+    "telemetry.telemetryLevel": "off",
     "chat.disableAIFeatures": True,
     "files.autoSave": "off",
     "editor.minimap.enabled": False,
@@ -39,6 +41,7 @@ _BROWSER_FLAGS = [
 ]
 
 
+@cache
 def build_vsix():
     if not CODE_SERVER.exists():
         lacks_program("run `.ci/install-editors`, which needs micromamba")
@@ -61,6 +64,7 @@ class VsCode:
     """One user's profile, in `home`."""
 
     def __init__(self, home):
+        build_vsix()
         self.home = home
         self.storage = home / "data/User/globalStorage/trailblaze-lsp.trailblaze-lsp"
         self._environment = os.environ | {
@@ -118,11 +122,3 @@ class VsCode:
         finally:
             os.killpg(server.pid, signal.SIGKILL)
             server.wait()
-
-
-def eventually(look, seconds=30):
-    deadline = time.monotonic() + seconds
-    while not (found := look()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
-    return found

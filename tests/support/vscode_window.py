@@ -1,8 +1,11 @@
 """What a user does in a VS Code window, and the parts of it that they look at."""
 
 import re
+from textwrap import dedent
 
 from playwright.sync_api import expect
+
+from tests.support.processes import eventually
 
 expect.set_options(timeout=30_000)
 
@@ -17,7 +20,7 @@ class Window:
         self.status = page.locator('[id="trailblaze-lsp.trailblaze-lsp.status"]')
         self.prompt = page.locator(".quick-input-widget")
         self.toasts = page.locator(".notification-toast")
-        self.problems = page.locator(".markers-panel .marker-message-details-container")
+        self.problems = page.locator(".markers-panel .monaco-list-row[aria-level='2']")
         self.suggestions = page.locator(".suggest-widget.visible .monaco-list-row .label-name")
         self.tests = page.locator(".test-explorer .monaco-list-row")
         self.panel = page.locator(".part.panel")
@@ -53,11 +56,16 @@ class Window:
         self.press("Control+s")
         expect(self.page.locator(".tab.active.dirty")).to_have_count(0)
 
-    def show_problems(self):
+    def show_problems(self, containing):
         self.command("Problems: Focus on Problems View")
+        self.page.locator(".part.panel .viewpane-filter input").fill(containing)
 
-    def show_tests(self):
+    def show_tests(self, containing):
+        """Filtering opens the folders."""
         self.command("Testing: Focus on Test Explorer View")
+        self.press("Control+a")
+        self.type(containing)
+        expect(self.tests.first).to_be_visible()
 
     def test(self, label):
         return self.tests.filter(has_text=label)
@@ -76,6 +84,33 @@ class Window:
         # The menu ignores the mouse until it has moved.
         self.page.mouse.move(box["x"] + 40, box["y"] + 8, steps=2)
         row.click()
+
+    def write(self, name, text):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(dedent(text).lstrip("\n"))
+
+    def replace(self, name, old, new):
+        self.open(name, old)
+        for _ in old:
+            self.press("Shift+ArrowRight")
+        self.page.keyboard.insert_text(new)
+
+    def suggest(self):
+        """The labels in view."""
+        self.press("Escape")
+        self.press("Control+Space")
+        expect(self.suggestions.first).to_be_visible()
+        return self.suggestions.all_inner_texts()
+
+    def run_at(self, name, at):
+        """Clicks the gutter's button on that line."""
+        self.open(name, at)
+        line = self.editor.locator(".margin-view-overlays .active-line-number").bounding_box()
+        for glyph in eventually(self.editor.locator(".testing-run-glyph").all):
+            if abs(glyph.bounding_box()["y"] - line["y"]) < 5:
+                return glyph.click()
+        raise AssertionError(f"there is no run button at {at}")
 
     def tidy(self):
         self.press("Escape")

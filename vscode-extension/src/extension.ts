@@ -11,6 +11,7 @@ import { fixOnSave } from "./fixOnSave";
 import { uniqueCompletions } from "./neighbours/completion";
 import { UniqueDiagnostics } from "./neighbours/diagnostics";
 import { uniqueHovers } from "./neighbours/hover";
+import { informPlugin, oneOutline } from "./neighbours/typescript";
 import { offerTypings } from "./neighbours/typings";
 import { whenPresent } from "./presence";
 import { type Tool, TRAIL_RUNS } from "./protocol";
@@ -47,6 +48,7 @@ export function activate(context: vscode.ExtensionContext): void {
       server.middleware,
       uniqueCompletions(),
       uniqueHovers(),
+      oneOutline,
       diagnostics.middleware,
       runsFromTheEditor(testing, runner),
     );
@@ -60,7 +62,8 @@ export function activate(context: vscode.ExtensionContext): void {
     diagnostics,
     new RunDecorations(server),
     fixOnSave(server),
-    offerTypings(),
+    offerTypings(context.workspaceState),
+    informPlugin(server),
     highlightAtCursor(server),
     server.onDidChangeState(() => server.state !== "running" && diagnostics.forget()),
     active.onDidChange(() => setContext("inTrail", active.current?.trail !== undefined)),

@@ -4,8 +4,6 @@ import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient";
 import { OtherProviders } from "./others";
 
-const SIGNATURE = /```typescript\n([\s\S]*?)\n```/;
-
 export function uniqueHovers(): Middleware {
   const others = new OtherProviders<vscode.Hover[]>("vscode.executeHoverProvider");
   return {
@@ -13,13 +11,12 @@ export function uniqueHovers(): Middleware {
       if (others.isEcho(document, position)) return null;
       const ours = await next(document, position, token);
       if (!ours) return ours;
-      const theirs = (await others.ask(document, position)).map(markdownOf).join("\n");
-      // Without typings, all that TypeScript knows of a tool is `any`.
-      const isTyped = !/\bany$/.test(SIGNATURE.exec(theirs)?.[1] ?? "any");
-      const paragraphs = markdownOf(ours)
-        .replace(SIGNATURE, (signature) => (isTyped ? "" : signature))
-        .split("\n\n")
-        .filter((paragraph) => !words(theirs).includes(words(paragraph)));
+      const theirs = words((await others.ask(document, position)).map(markdownOf).join(""));
+      const all = markdownOf(ours).split("\n\n");
+      const isShared = (paragraph: string) => theirs.includes(words(paragraph));
+      // Whoever has the same docs has read the typings, and gives the signature in its own words.
+      const isTyped = all.some(isShared);
+      const paragraphs = all.filter((p, i) => !isShared(p) && !(isTyped && !i && isCode(p)));
       return paragraphs.length ? new vscode.Hover(paragraphs.join("\n\n"), ours.range) : null;
     },
   };
@@ -30,5 +27,9 @@ function markdownOf(hover: vscode.Hover): string {
 }
 
 function words(markdown: string): string {
-  return markdown.replace(/[\s\\]+/g, "");
+  return markdown.replace(/```\w*|[\s\\]+/g, "");
+}
+
+function isCode(paragraph: string): boolean {
+  return paragraph.startsWith("```") && paragraph.endsWith("```");
 }

@@ -13,7 +13,12 @@ import { setting } from "../settings";
 import { messageOf } from "../text";
 import { explainFailure, findServer } from "./launch";
 
-const LANGUAGES = ["yaml", "typescript", "javascript"];
+// Not all TypeScript: VS Code asks only one provider for a call hierarchy, and it would be ours.
+const FILES = [
+  { scheme: "file", language: "yaml" },
+  { scheme: "file", language: "typescript", pattern: "**/trailmaps/**" },
+  { scheme: "file", language: "javascript", pattern: "**/trailmaps/**" },
+];
 
 export class Server {
   readonly log = vscode.window.createOutputChannel("Trailblaze", { log: true });
@@ -101,10 +106,7 @@ export class Server {
     const executable = await findServer(this.context, this.log);
     this.log.info(`Starting ${executable.command}`);
     const client = new LanguageClient("trailblaze", "Trailblaze", executable, {
-      documentSelector: LANGUAGES.flatMap((language) => [
-        { language, scheme: "file" },
-        { language, scheme: "untitled" },
-      ]),
+      documentSelector: [...FILES, { language: "yaml", scheme: "untitled" }],
       initializationOptions: { trusted: vscode.workspace.isTrusted, validate: setting("validate") },
       middleware: this.middleware,
       outputChannel: this.log,
@@ -132,5 +134,5 @@ export class Server {
 }
 
 export function isServed(document: vscode.TextDocument): boolean {
-  return document.uri.scheme === "file" && LANGUAGES.includes(document.languageId);
+  return vscode.languages.match(FILES, document) > 0;
 }

@@ -99,7 +99,10 @@ export class Testing {
     run.token.onCancellationRequested(() => source.cancel());
     // A step is no use after an earlier one of its trail did not pass.
     const halted = new Set<string>();
-    for (const { item } of jobs) run.enqueued(item);
+    for (const { item, command } of jobs) {
+      run.enqueued(item);
+      if (command === "runTrail") for (const [, step] of item.children) run.enqueued(step);
+    }
     for (const job of jobs) {
       if (source.token.isCancellationRequested || halted.has(job.options.uri)) continue;
       const report = new Report(run, job);

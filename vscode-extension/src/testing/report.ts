@@ -75,13 +75,14 @@ export class Report {
   }
 
   private print(text: string, step?: vscode.TestItem): void {
-    this.run.appendOutput(`${text}\n`.replace(/\r?\n/g, "\r\n"), undefined, step ?? this.trail);
+    this.run.appendOutput(`${text}\n`.replace(/\r?\n/g, "\r\n"), undefined, step ?? this.job.item);
   }
 }
 
 function callLine({ tool, depth, status, milliseconds, message, isCondition }: CallEnded): string {
   const mark = isCondition && status === "failed" ? "false" : MARKS[status];
-  const said = message.split("\n")[0];
+  // The end of the run gives the whole reason for a failure.
+  const said = status === "passed" && message.split("\n")[0];
   return `${"  ".repeat(depth + 2)}${mark} ${tool} (${milliseconds} ms)${said ? `: ${said}` : ""}`;
 }
 
@@ -90,7 +91,7 @@ function failureOf(result: RunResult, item: vscode.TestItem): vscode.TestMessage
   const text = new vscode.MarkdownString(asMarkdown(prefix + result.message));
   if (result.screenshot) {
     const image = vscode.Uri.file(result.screenshot);
-    text.appendMarkdown(`\n\n[![](${image}|width=480)](${image} "Open the screenshot")`);
+    text.appendMarkdown(`\n\n[![](${image}|height=300)](${image} "Open the screenshot")`);
   }
   const message = new vscode.TestMessage(text);
   const range = result.range ? toRange(result.range) : item.range;

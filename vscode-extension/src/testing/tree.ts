@@ -5,7 +5,7 @@ import * as vscode from "vscode";
 import { normalised, toRange } from "../convert";
 import { debounce } from "../debounce";
 import type { Step } from "../protocol";
-import type { Server } from "../server/server";
+import { isServed, type Server } from "../server/server";
 import { asLabel } from "../text";
 
 /** What has a recording. Each device that it is recorded for is a tag too. */
@@ -18,7 +18,9 @@ export class TrailTree {
   private readonly devicesFound = new vscode.EventEmitter<string[]>();
   readonly onDidFindDevices = this.devicesFound.event;
   private readonly listeners: vscode.Disposable;
+  /** The files to describe again, and whether to ask for the list of trails first. */
   private readonly stale = new Set<string>();
+  private isListStale = true;
   private syncing = Promise.resolve();
 
   constructor(
@@ -31,22 +33,31 @@ export class TrailTree {
       this.stale.add(uri.toString());
       syncSoon();
     };
+    const relist = () => {
+      this.isListStale = true;
+      syncSoon();
+    };
+    // Only the folder is reported when one is moved or removed.
+    const cameOrWent = (uri: vscode.Uri) => {
+      if ([".yaml", ""].includes(path.extname(uri.path))) relist();
+      changed(uri);
+    };
     const reload = () => {
+      this.isListStale = true;
       for (const uri of this.trails.keys()) this.stale.add(uri);
       return this.sync();
     };
     controller.refreshHandler = reload;
-    // Every file, since only the folder is reported when one is moved or removed.
     const watcher = vscode.workspace.createFileSystemWatcher("**");
     this.listeners = vscode.Disposable.from(
       watcher,
-      watcher.onDidCreate(syncSoon),
-      watcher.onDidDelete(syncSoon),
+      watcher.onDidCreate(cameOrWent),
+      watcher.onDidDelete(cameOrWent),
       watcher.onDidChange(changed),
       vscode.workspace.onDidChangeTextDocument(({ document }) => changed(document.uri)),
-      vscode.workspace.onDidOpenTextDocument((d) => d.languageId === "yaml" && syncSoon()),
-      vscode.workspace.onDidCloseTextDocument(({ uri }) => changed(uri)),
-      vscode.workspace.onDidChangeWorkspaceFolders(syncSoon),
+      vscode.workspace.onDidOpenTextDocument(({ uri }) => cameOrWent(uri)),
+      vscode.workspace.onDidCloseTextDocument(({ uri }) => cameOrWent(uri)),
+      vscode.workspace.onDidChangeWorkspaceFolders(relist),
       server.onDidChangeState(reload),
     );
   }
@@ -62,18 +73,24 @@ export class TrailTree {
   }
 
   private async catchUp(): Promise<void> {
-    const listed = await this.server.query("listTrails", {});
-    if (!listed) return;
+    if (this.server.state !== "running") return;
+    if (this.isListStale) await this.list();
+    for (const uri of this.stale) {
+      this.stale.delete(uri);
+      await this.describe(uri);
+    }
+  }
+
+  private async list(): Promise<void> {
+    this.isListStale = false;
+    const listed = (await this.server.query("listTrails", {})) ?? [];
     // An open trail may be outside the window's folders.
     const open = vscode.workspace.textDocuments.filter(
-      ({ uri, languageId }) =>
-        languageId === "yaml" && uri.scheme === "file" && !vscode.workspace.getWorkspaceFolder(uri),
+      (d) => d.languageId === "yaml" && isServed(d),
     );
     const uris = new Set([...listed, ...open].map(({ uri }) => normalised(uri.toString())));
     for (const uri of this.trails.keys()) if (!uris.has(uri)) this.remove(uri);
-    for (const uri of uris) {
-      if (this.stale.delete(uri) || !this.trails.has(uri)) await this.describe(uri);
-    }
+    for (const uri of uris) if (!this.trails.has(uri)) this.stale.add(uri);
   }
 
   private async describe(uri: string): Promise<void> {
