@@ -1,11 +1,11 @@
 """The framework tools that need memory and no screen."""
 
-import secrets
 from collections.abc import Callable
 
 from trailblaze_lsp.executor.arithmetic import evaluate
 from trailblaze_lsp.executor.memory import Memory
 from trailblaze_lsp.executor.outcome import FailedError, Success, UnsupportedError
+from trailblaze_lsp.executor.random_values import random_value
 from trailblaze_lsp.syntax.nodes import Json
 
 _HIDDEN = "[REDACTED]"
@@ -25,10 +25,7 @@ def _remember_secret_value(arguments: Arguments, memory: Memory) -> Success:
 
 
 def _remember_random_value(arguments: Arguments, memory: Memory) -> Success:
-    alphabet = "0123456789abcdef"[: 16 if arguments.get("hex") else 10]
-    digits = "".join(secrets.choice(alphabet) for _ in range(arguments.get("digitCount", 6)))
-    value = arguments.get("prefix", "") + digits + arguments.get("suffix", "")
-    return _remember_value(arguments | {"value": value}, memory)
+    return _remember_value(arguments | {"value": random_value(arguments)}, memory)
 
 
 def _remember(arguments: Arguments, value: str, memory: Memory, secret: bool) -> Success:

@@ -1,12 +1,12 @@
 """The Android tools that type and press keys."""
 
 import re
-import secrets
 
 from trailblaze_lsp.executor.drivers.android.phone import KEYS, Phone
 from trailblaze_lsp.executor.drivers.android.taps import tap_element
 from trailblaze_lsp.executor.drivers.protocol import Arguments
 from trailblaze_lsp.executor.outcome import UnsupportedError
+from trailblaze_lsp.executor.random_values import random_value
 from trailblaze_lsp.screen.uiautomator import flag_name
 from trailblaze_lsp.text.wording import counted
 
@@ -25,12 +25,6 @@ def input_random_text(phone: Phone, arguments: Arguments) -> str:
         phone.context.memory.set(arguments["variable"], value)
     _type(phone, value, arguments)
     return f"Typed `{value}`"
-
-
-def random_value(arguments: Arguments) -> str:
-    digits = "0123456789" + "abcdef" * arguments["hex"]
-    middle = "".join(secrets.choice(digits) for _ in range(arguments["digitCount"]))
-    return f"{arguments['prefix']}{middle}{arguments['suffix']}"
 
 
 def erase_text(phone: Phone, arguments: Arguments) -> str:
