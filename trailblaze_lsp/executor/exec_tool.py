@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from trailblaze_lsp.executor.log_lines import printable
 from trailblaze_lsp.executor.masking import Masker
 from trailblaze_lsp.executor.outcome import FailedError, Success, UnsupportedError
 from trailblaze_lsp.executor.runners.commands import Commands
@@ -48,7 +47,7 @@ def run_exec(
         ) from None
     if not result.has_ended:
         log(f"`{prepared.runner.id}` did not confirm the stop, so the command may still be running")
-    output = re.sub(r"\r\n?", "\n", redact(_maskable(result.text, masker))).removesuffix("\n")
+    output = re.sub(r"\r\n?", "\n", redact(result.text)).removesuffix("\n")
     details = command + (f"\n{output}" if output else "")
     if result.timed_out:
         waited = prepared.limits.timeout_seconds
@@ -61,13 +60,6 @@ def run_exec(
         raise FailedError(f"Command exited with {result.code} (expected {expected}): {details}")
     pattern = arguments.get("outputFilterRegex")
     return Success(output if pattern is None else _filter(output, pattern))
-
-
-def _maskable(output: str, masker: Masker) -> str:
-    """Colour inside a secret, as from `grep`, hides it from the masker but not from a reader."""
-    plain = printable(output)
-    is_hidden = plain != output and masker.mask(plain) != printable(masker.mask(output))
-    return plain if is_hidden else output
 
 
 def _outcome(problem: CommandError, call: Call) -> type[FailedError | UnsupportedError]:

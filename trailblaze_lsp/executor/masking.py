@@ -32,7 +32,8 @@ class Masker:
                 self.add(part, stand_in)
         elif not isinstance(secret, bool | None) and (text := str(secret).strip()):
             lines = (line.strip() for line in text.splitlines())
-            for part in (text, *(line for line in lines if len(line) >= _SHORTEST_LINE)):
+            parts = (text, *(line for line in lines if len(line) >= _SHORTEST_LINE))
+            for part in filter(None, (*parts, *map(printable, parts))):
                 # A token says more than the plain stand-in does.
                 if self._stand_ins.get(part) in (None, REDACTED):
                     self._stand_ins[part] = stand_in
@@ -49,9 +50,9 @@ class Masker:
     def mask(self, text: str) -> str:
         self._replace = self._replace or _replacer(dict(self._stand_ins))
         masked = self._replace(text)
-        if self._stand_ins and (plain := printable(masked)) != masked:
+        if self._stand_ins and (plain := printable(text)) != text:
             # Colour inside a secret hides it from us, but not from a reader.
-            return again if (again := self._replace(plain)) != plain else masked
+            return again if (again := self._replace(plain)) != printable(masked) else masked
         return masked
 
     def is_shown_in(self, screen_text: str) -> bool:
