@@ -7,6 +7,7 @@ from trailblaze_lsp.executor.messages import (
     CallReport,
     Event,
     Logged,
+    Miss,
     Report,
     Status,
     StepReport,
@@ -75,10 +76,16 @@ def events_json(events: list[Event]) -> dict[str, Json]:
     calls = [
         {"tool": e.tool, "status": e.status, "message": e.message, "depth": e.depth}
         | e.timing.as_json()
+        | (_miss_json(e.miss) if e.miss else {})
         for e in events
         if isinstance(e, CallReport)
     ]
     return {"calls": calls, "log": [event.text for event in events if isinstance(event, Logged)]}
+
+
+def _miss_json(miss: Miss) -> dict[str, Json]:
+    suggestions = [{"element": label, "value": target} for label, target in miss.repairs]
+    return {"suggestions": suggestions, "staleSelector": miss.is_saved}
 
 
 def _trail_json(result: TrailResult) -> Json:

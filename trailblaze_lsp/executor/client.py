@@ -4,6 +4,7 @@ import os
 import pickle
 import subprocess
 import sys
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -13,6 +14,7 @@ from trailblaze_lsp.executor.messages import (
     Answer,
     EndSession,
     Event,
+    Inspection,
     Question,
     Report,
     Request,
@@ -40,6 +42,7 @@ class Worker:
             _COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
         )
         self._stopped = False
+        self._turn = threading.Lock()
 
     @property
     def is_alive(self) -> bool:
@@ -47,17 +50,18 @@ class Worker:
 
     def run(
         self,
-        request: Request | EndSession,
+        request: Request | EndSession | Inspection,
         on_event: Callable[[Event], None],
         ask: Callable[[Question], str | None] = lambda _: None,
     ) -> Report:
         """`ask` gives the option that the user picks, if any."""
-        self._send(request)
-        while not isinstance(message := self._receive(), Report):
-            if isinstance(message, Question):
-                self._send(Answer(ask(message)))
-            else:
-                on_event(message)
+        with self._turn:
+            self._send(request)
+            while not isinstance(message := self._receive(), Report):
+                if isinstance(message, Question):
+                    self._send(Answer(ask(message)))
+                else:
+                    on_event(message)
         report = CANCELLED if self._stopped else message
         if message.is_final:
             self.stop()
@@ -81,7 +85,7 @@ class Worker:
             end_tree(self._process.pid)
             self._process.wait()
 
-    def _send(self, message: Request | EndSession | Answer) -> None:
+    def _send(self, message: Request | EndSession | Inspection | Answer) -> None:
         assert self._process.stdin
         with suppress(OSError, ValueError):
             self._process.stdin.write(pickle.dumps(message))

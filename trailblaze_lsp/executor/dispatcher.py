@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from trailblaze_lsp.catalog import framework
 from trailblaze_lsp.executor import routing
 from trailblaze_lsp.executor.cleanups import REGISTER_CLEANUP, Pending
-from trailblaze_lsp.executor.drivers.protocol import CallContext
+from trailblaze_lsp.executor.drivers.protocol import CallContext, Sighting
 from trailblaze_lsp.executor.exec_tool import COMMAND_TOOLS, run_exec
 from trailblaze_lsp.executor.history import TRAILHEAD, Entry
 from trailblaze_lsp.executor.memory_tools import MEMORY_TOOLS
@@ -23,6 +24,7 @@ from trailblaze_lsp.executor.screenshots import save_screenshot
 from trailblaze_lsp.executor.script_host import ScriptHost
 from trailblaze_lsp.executor.sensitive import hide_arguments
 from trailblaze_lsp.executor.session import Session
+from trailblaze_lsp.executor.sightings import miss_of
 from trailblaze_lsp.model.arguments import read_arguments
 from trailblaze_lsp.model.calls import RUN_IF, Call, named_call
 from trailblaze_lsp.model.tool import Tool
@@ -46,7 +48,11 @@ class Dispatcher:
             scope.device.classifier,
             session.reporter.log,
             scope.midway,
+            self._note,
+            scope.request.keeps_screens,
         )
+        # What the running calls last looked at, by depth.
+        self._sightings: dict[int, Sighting] = {}
         self._in_file: Callable[[Span], Span] = lambda span: span
         self._running: list[Entry] = []
         self._call_path: list[str] = []
@@ -93,14 +99,23 @@ class Dispatcher:
             running.pop()
         timing = session.clock.since(started)
         entry.end(problem is None, session.reporter.masker.mask(message))
-        screenshot = None
+        screenshot = miss = None
+        if sighting := self._sightings.pop(depth, None):
+            if span and self._call_context.keeps_screens:
+                session.captures.keep(span.start, sighting.screen)
+            # A condition that finds nothing has only picked a branch.
+            if sighting.is_saved or ((sighting.selector or sighting.ref) and not is_condition):
+                tool = framework.tools()[call.name]
+                miss = miss_of(sighting, tool, entry.arguments, session.reporter.masker)
         if problem:
             problem.span = call.key.span if problem.span in (None, NOWHERE) else problem.span
             is_condition &= not isinstance(problem, DispatchError)
             if status is Status.FAILED and not depth:
                 screenshot = problem.screenshot = self._screenshot()
         session.reporter.emit(
-            CallReport(call.name, status, message, timing, depth, is_condition, span, screenshot)
+            CallReport(
+                call.name, status, message, timing, depth, is_condition, span, screenshot, miss
+            )
         )
         if problem:
             raise problem
@@ -156,6 +171,9 @@ class Dispatcher:
             session.sleep(arguments.get("durationMs", _DEFAULT_SLEEP_MS) / 1000)
             return Success()
         return session.open_driver().run(name, arguments, self._call_context)
+
+    def _note(self, sighting: Sighting) -> None:
+        self._sightings[len(self._running) - 1] = sighting
 
     def _is_on_screen(self, selector: Json) -> bool:
         return bool(self._session.open_driver().find(selector, self._call_context))

@@ -6,8 +6,10 @@ from dataclasses import replace
 
 from trailblaze_lsp.executor.clock import Clock
 from trailblaze_lsp.executor.drivers.registry import Drivers
+from trailblaze_lsp.executor.inspection import inspect, screens_after_run
 from trailblaze_lsp.executor.messages import (
     EndSession,
+    Inspection,
     Report,
     Request,
     Status,
@@ -51,7 +53,12 @@ class Executor:
     def is_cleaning_up(self) -> bool:
         return self._sessions.is_winding_down
 
-    def run(self, request: Request | EndSession) -> Report:
+    def run(self, request: Request | EndSession | Inspection) -> Report:
+        if isinstance(request, Inspection):
+            self._verdict = None
+            return self._reporter.conclude(
+                self._guarded(lambda: inspect(request, self._sessions.current))
+            )
         self._stop, self._replay, self._verdict = Stop(), None, None
         if self._is_stopped:
             self._stop.set()
@@ -61,6 +68,9 @@ class Executor:
             self._guarded(lambda: self._after(request, report))
         session = self._sessions.current
         timing = self._bench.clock.since(started)
+        if session and session.scope.request is request and request.keeps_screens:
+            seen = self._guarded(lambda: screens_after_run(session))
+            report = replace(report, captures=seen.captures, live=seen.live)
         return self._reporter.conclude(
             replace(report, timing=timing, session=session.state if session else None)
         )

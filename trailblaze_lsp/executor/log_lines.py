@@ -7,11 +7,13 @@ from trailblaze_lsp.executor.messages import (
     CallReport,
     Event,
     Logged,
+    Miss,
     Status,
     StepStarted,
     TeardownStarted,
     Timing,
 )
+from trailblaze_lsp.syntax.yaml_edits import as_yaml
 
 _CONTROLS = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -34,7 +36,20 @@ def log_line(event: Event) -> str | None:
         line += f": {event.message}"
     if event.screenshot:
         line += f"\n{indent}    screenshot: {event.screenshot}"
+    for advice in advice_lines(event.miss) if event.miss else ():
+        line += f"\n{indent}    {advice}"
     return printable(line)
+
+
+def advice_lines(miss: Miss) -> list[str]:
+    lines = [f"warning: {stale_message(miss)}"] * miss.is_saved
+    return lines + [f"try {as_yaml(target)} for {label}" for label, target in miss.repairs]
+
+
+def stale_message(miss: Miss) -> str:
+    return (
+        f"`{miss.argument}` matched nothing, and only `ref` found an element; repair the selector"
+    )
 
 
 def step_line(step: StepStarted) -> str:

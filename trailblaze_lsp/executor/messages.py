@@ -1,12 +1,19 @@
 """What goes to the worker and what comes back. Spans count from the start of the trail's file."""
 
 from dataclasses import dataclass, field
-from enum import StrEnum
-from typing import NamedTuple
+from enum import Enum, StrEnum, auto
+from typing import TYPE_CHECKING, NamedTuple
 
 from trailblaze_lsp.syntax.nodes import Json
 from trailblaze_lsp.text.findings import Span
 
+if TYPE_CHECKING:
+    from trailblaze_lsp.screen.repairs import Repair
+    from trailblaze_lsp.screen.screens import Screen
+    from trailblaze_lsp.screen.suggestions import Picked
+
+# For one trail.
+MAX_CAPTURES = 100
 YES, NO = "Yes", "No"
 DELEGATE_MODES = AUTO, ALWAYS, NEVER = "auto", "always", "never"
 
@@ -36,6 +43,8 @@ class Request:
     delegate: str = AUTO
     # Whether the session ends with this run.
     is_last: bool = False
+    # Whether the report brings the screens that its calls saw.
+    keeps_screens: bool = False
     # The editor's open files, by path.
     unsaved: dict[str, str] = field(default_factory=dict)
 
@@ -69,6 +78,51 @@ class ToolRequest(Request):
 @dataclass(frozen=True)
 class EndSession:
     """Asks for the session's cleanups and teardown."""
+
+
+@dataclass(frozen=True)
+class Look:
+    """Asks for the session's screen as it is now, with the browser's counts for these refs."""
+
+    refs: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Outline:
+    """With neither a selector nor a `ref`, it clears the outline."""
+
+    selector: Json = None
+    ref: str | None = None
+    # Whether they are a `web_*` tool's.
+    is_locator: bool = False
+
+
+class PickStep(Enum):
+    START = auto()
+    POLL = auto()
+    STOP = auto()
+
+
+@dataclass(frozen=True)
+class Pick:
+    """Each step returns at once, so that a run can take over while the user hesitates."""
+
+    step: PickStep
+    is_locator: bool = True
+
+
+Inspection = Look | Outline | Pick
+
+
+class Miss(NamedTuple):
+    """A selector or a `ref` that found nothing."""
+
+    # None if the tool made the selector itself, from a text.
+    argument: str | None
+    target: Json
+    repairs: "tuple[Repair, ...]"
+    # Whether the call's `ref` found an element in its place.
+    is_saved: bool
 
 
 @dataclass(frozen=True)
@@ -133,6 +187,7 @@ class CallReport:
     span: Span | None = None
     # The path of a PNG.
     screenshot: str | None = None
+    miss: Miss | None = None
 
     @property
     def milliseconds(self) -> int:
@@ -160,6 +215,7 @@ class SessionState(NamedTuple):
     has_screen: bool
     headed: bool
     memory_keys: tuple[str, ...]
+    is_browser: bool = False
 
 
 @dataclass(frozen=True)
@@ -181,6 +237,10 @@ class Report:
     session: SessionState | None = None
     # True when the worker exits after sending this.
     is_final: bool = False
+    # What calls saw, by the offset of their names, and what the session shows now.
+    captures: "dict[int, Screen]" = field(default_factory=dict)
+    live: "Screen | None" = None
+    picked: "Picked | None" = None
 
 
 CANCELLED = Report(Status.CANCELLED, "the run was cancelled")

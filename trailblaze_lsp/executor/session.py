@@ -23,6 +23,7 @@ from trailblaze_lsp.executor.runners.protocol import Call, Stop
 from trailblaze_lsp.executor.scope import Scope
 from trailblaze_lsp.executor.scripting.engine import Alarm
 from trailblaze_lsp.executor.scripting.scripts import Scripts
+from trailblaze_lsp.executor.sightings import Captures
 from trailblaze_lsp.workspace.sources import Sources
 
 
@@ -48,6 +49,7 @@ class Session:
         self.scripts = Scripts(bench.sources, bench.clock, bench.alarm)
         self.history = History()
         self.cleanups = Cleanups()
+        self.captures = Captures()
         # The steps that have passed here, so that memory holds what they store.
         self.passed_steps: set[int] = set()
         self.may_pass_secrets = False
@@ -63,7 +65,8 @@ class Session:
     @property
     def state(self) -> SessionState:
         has_screen = self.driver is not None
-        return SessionState(self.scope.device.name, has_screen, self.headed, self.memory.keys())
+        device, keys = self.scope.device, self.memory.keys()
+        return SessionState(device.name, has_screen, self.headed, keys, device.platform == "web")
 
     @property
     def commands(self) -> Commands:
@@ -84,6 +87,8 @@ class Session:
                 else "the device has gone, so the next call looks for it again"
             )
             self.close_driver()
+        if self.driver and self.driver.overlay:
+            self.driver.overlay.clear()
         for key, value in (scope.request.memory | scope.request.secrets).items():
             self.memory.set(key, value, secret=key in scope.request.secrets)
 

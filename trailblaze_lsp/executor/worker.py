@@ -11,7 +11,15 @@ from contextlib import suppress
 from typing import NoReturn
 
 from trailblaze_lsp.executor.executor import Executor
-from trailblaze_lsp.executor.messages import Answer, EndSession, Event, Question, Report, Request
+from trailblaze_lsp.executor.messages import (
+    Answer,
+    EndSession,
+    Event,
+    Inspection,
+    Question,
+    Report,
+    Request,
+)
 from trailblaze_lsp.executor.reporter import Reporter
 from trailblaze_lsp.executor.runners.process_tree import end_tree
 from trailblaze_lsp.executor.stdio import claim_stdio
@@ -33,7 +41,9 @@ class _Worker:
 
     def __init__(self) -> None:
         self._reader, self._writer = claim_stdio()
-        self._requests: queue.SimpleQueue[Request | EndSession | None] = queue.SimpleQueue()
+        self._requests: queue.SimpleQueue[Request | EndSession | Inspection | None] = (
+            queue.SimpleQueue()
+        )
         self._answers: queue.SimpleQueue[str | None] = queue.SimpleQueue()
         self._busy = threading.Event()
         self._writing = threading.Lock()

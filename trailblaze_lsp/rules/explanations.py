@@ -48,6 +48,8 @@ _GROUPS: dict[str, dict[Code, tuple[str, str]]] = {
             "other characters than letters, digits, `_` and `-`."),
         Code.LIBRARY_CONTENT: ("error", "A trailmap with no `target` has waypoints or a trailhead "
             "file."),
+        Code.WAYPOINT_EXAMPLE_MISMATCH: ("warning", "The waypoint's own example capture lacks a "
+            "`required` selector, or has a `forbidden` one."),
         Code.NAMING: ("hint", "An id that is not lowerCamelCase, or a listed tool without the "
             "prefix `<id>_`."),
         Code.UNKNOWN_TOOLSET: ("error", "No such toolset. A warning outside a target's own "
@@ -145,6 +147,8 @@ _GROUPS: dict[str, dict[Code, tuple[str, str]]] = {
     "After a run in the editor": {
         Code.RUN_FAILED: ("error", "This call failed."),
         Code.RUN_UNSUPPORTED: ("warning", "This call or step cannot run here."),
+        Code.STALE_SELECTOR: ("warning", "`nodeSelector` matched nothing, and only `ref` found the "
+            "element."),
     },
 }
 # fmt: on

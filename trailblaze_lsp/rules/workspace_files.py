@@ -62,6 +62,10 @@ def check_waypoint(waypoint: ConfigFile) -> Iterator[Finding]:
     yield from check_mentions(waypoint.document.mentions, "", ALL_DRIVERS)
     for node in waypoint.mentions(Names.CLASSIFIER):
         yield from check_classifier(node, DeclaredDevices())
+    # Imported here, so that a workspace with no waypoints never loads the matcher.
+    from trailblaze_lsp.rules.waypoint_examples import check_examples
+
+    yield from check_examples(waypoint)
 
 
 def check_settings(settings: ConfigFile) -> Iterator[Finding]:

@@ -26,7 +26,7 @@ NAMED_CONTROL_ROLES = (
     "option",
 )
 
-_INTERACTIVE_ROLES = (*NAMED_CONTROL_ROLES, "switch", "slider", "spinbutton")
+INTERACTIVE_ROLES = (*NAMED_CONTROL_ROLES, "switch", "slider", "spinbutton")
 _UNNUMBERED_ROLES = (TEXT_ROLE, "generic", "none", "presentation")
 _BOX = re.compile(r" \[box=(-?\d+),(-?\d+),(\d+),(\d+)\](?=[:']|$)")
 _NAMED = re.compile(r'(\w+)\s+"(.+?)".*')
@@ -81,7 +81,7 @@ def numbered(lines: list[AriaLine]) -> list[AriaLine]:
     return [
         line
         for line in lines
-        if line.role in _INTERACTIVE_ROLES or (line.name and line.role not in _UNNUMBERED_ROLES)
+        if line.role in INTERACTIVE_ROLES or (line.name and line.role not in _UNNUMBERED_ROLES)
     ]
 
 
@@ -133,8 +133,7 @@ def _read_line(line: str) -> AriaLine:
     bounds = None
     if not text.startswith("text:") and (box := _BOX.search(text)):
         text = text[: box.start()] + text[box.end() :]
-        left, top, width, height = map(int, box.groups())
-        bounds = Bounds(left, top, left + width, top + height) if width and height else None
+        bounds = Bounds.of_box(*map(int, box.groups()))
     parts = _NAMED.fullmatch(text) or _UNNAMED.fullmatch(text)
     role, name = (parts[1], parts[2] or None) if parts else (TEXT_ROLE, text)
     level = int(found[1]) if (found := _LEVEL.search(text)) else None

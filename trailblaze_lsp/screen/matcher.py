@@ -8,7 +8,7 @@ from trailblaze_lsp.screen.tree import IDENTITIES, Bounds, ScreenNode
 from trailblaze_lsp.syntax.nodes import Json
 
 _MAX_DEPTH = 10
-_RELATIONS: dict[str, Callable[[Bounds, Bounds], bool]] = {
+RELATIONS: dict[str, Callable[[Bounds, Bounds], bool]] = {
     "below": lambda node, anchor: node.top >= anchor.bottom,
     "above": lambda node, anchor: node.bottom <= anchor.top,
     "leftOf": lambda node, anchor: node.right <= anchor.left,
@@ -29,7 +29,7 @@ def dialect_of(selector: dict[str, Json]) -> str | None:
 def parts_of(selector: dict[str, Json]) -> Iterator[dict[str, Json]]:
     """The selector and all those inside it."""
     yield selector
-    inner = [selector.get(name) for name in (*_RELATIONS, "childOf", "containsChild")]
+    inner = [selector.get(name) for name in (*RELATIONS, "childOf", "containsChild")]
     for part in (*inner, *(selector.get("containsDescendants") or ())):
         if part is not None:
             yield from parts_of(part)
@@ -42,7 +42,7 @@ class _Search:
 
     def find(self, selector: dict[str, Json], depth: int) -> list[ScreenNode]:
         if (parent := selector.get("childOf")) is None:
-            scope = [self._root, *self._root.descendants()]
+            scope = self._root.walk()
         else:
             scope = [node for match in self.find(parent, depth + 1) for node in match.descendants()]
         found = [node for node in scope if self._matches(node, selector, depth)]
@@ -53,7 +53,7 @@ class _Search:
     def _matches(self, node: ScreenNode, selector: dict[str, Json], depth: int) -> bool:
         if depth > _MAX_DEPTH or not _fields_match(node, selector):
             return False
-        for name, holds in _RELATIONS.items():
+        for name, holds in RELATIONS.items():
             if (other := selector.get(name)) is not None:
                 anchor = self._anchor(other, depth + 1)
                 if not (node.bounds and anchor and holds(node.bounds, anchor)):
@@ -77,12 +77,12 @@ def _fields_match(node: ScreenNode, selector: dict[str, Json]) -> bool:
     if (dialect := dialect_of(selector)) is None:
         return True
     return dialect == node.dialect and all(
-        wanted is None or _field_matches(name, wanted, node)
+        wanted is None or field_matches(name, wanted, node)
         for name, wanted in selector[dialect].items()
     )
 
 
-def _field_matches(name: str, wanted: Json, node: ScreenNode) -> bool:
+def field_matches(name: str, wanted: Json, node: ScreenNode) -> bool:
     if name == "customAction":
         return wanted in (node.fields.get("customActions") or ())
     actual = node.value_for(name)

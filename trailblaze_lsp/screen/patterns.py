@@ -42,6 +42,7 @@ _POSIX_CLASSES = frozenset(
         "Space",
     )
 )
+_SPECIAL = frozenset("\\^$.|?*+()[]{}")
 _ASCII_SETS = {"d": "0-9", "w": "a-zA-Z0-9_", "s": r" \t\n\x0b\f\r"}
 
 
@@ -64,6 +65,21 @@ def matches_whole(pattern: str, text: str, *, maestro: bool = False) -> bool:
 def quote(text: str) -> str:
     """A Java pattern for exactly this text."""
     return "\\Q" + text.replace("\\E", r"\E\\E\Q") + "\\E"
+
+
+def literal(text: str) -> str:
+    """The same, to write in a file: plain if it can be, and never read as a token or a keyword."""
+    if "{" in text or not text.isprintable():
+        return "".join(map(_escaped, text))
+    is_keyword = text.lower() in ("true", "false", "null")
+    return quote(text) if is_keyword or not _SPECIAL.isdisjoint(text) else text
+
+
+def _escaped(character: str) -> str:
+    if character.isprintable():
+        return "\\" * (character in _SPECIAL) + character
+    code = ord(character)
+    return r"\n" if character == "\n" else rf"\x{{{code:x}}}" if code >> 16 else rf"\u{code:04x}"
 
 
 @lru_cache(maxsize=512)

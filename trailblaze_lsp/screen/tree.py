@@ -13,6 +13,14 @@ class Bounds(NamedTuple):
     right: int
     bottom: int
 
+    @classmethod
+    def of_box(cls, left: int, top: int, width: int, height: int) -> "Bounds | None":
+        return cls(left, top, left + width, top + height) if width and height else None
+
+    @property
+    def box(self) -> tuple[int, int, int, int]:
+        return self.left, self.top, self.right - self.left, self.bottom - self.top
+
     @property
     def center(self) -> tuple[int, int]:
         return (self.left + self.right) // 2, (self.top + self.bottom) // 2
@@ -25,6 +33,7 @@ class Identity(NamedTuple):
     texts: tuple[str, ...]
     label: str
     id: str
+    kind: str = "className"
 
 
 _ANDROID = Identity(("text", "hintText", "contentDescription"), "contentDescription", "resourceId")
@@ -34,12 +43,12 @@ IDENTITIES = {
     "androidAccessibility": _ANDROID,
     "androidView": _ANDROID,
     "androidMaestro": _MAESTRO,
-    "web": Identity(("ariaName",), "ariaDescriptor", "dataTestId"),
+    "web": Identity(("ariaName",), "ariaDescriptor", "dataTestId", "ariaRole"),
     "compose": Identity(
-        ("editableText", "text", "contentDescription"), "contentDescription", "testTag"
+        ("editableText", "text", "contentDescription"), "contentDescription", "testTag", "role"
     ),
     "iosMaestro": _MAESTRO,
-    "iosAxe": Identity(("label", "value", "title"), "uniqueId", "uniqueId"),
+    "iosAxe": Identity(("label", "value", "title"), "uniqueId", "uniqueId", "type"),
 }
 
 
@@ -69,6 +78,9 @@ class ScreenNode:
             node = pending.pop()
             yield node
             pending += node.children[::-1]
+
+    def walk(self) -> list["ScreenNode"]:
+        return [self, *self.descendants()]
 
     def index_paths(self) -> dict["ScreenNode", list[int]]:
         """The child positions that lead from here to each node."""

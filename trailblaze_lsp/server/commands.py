@@ -5,6 +5,7 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from trailblaze_lsp.ide import runnable
 from trailblaze_lsp.server import run_jobs, run_outline, to_lsp
+from trailblaze_lsp.server.documents import Document
 from trailblaze_lsp.server.run_jobs import (
     RUN_CALL,
     RUN_FROM_STEP,
@@ -17,12 +18,15 @@ from trailblaze_lsp.server.run_options import Options, line_around
 from trailblaze_lsp.server.runs import Runs
 from trailblaze_lsp.server.state import Server
 from trailblaze_lsp.syntax.nodes import Json
+from trailblaze_lsp.workspace.kinds import FileKind
 
 DESCRIBE = "trailblaze.describe"
 LIST_TRAILS = "trailblaze.listTrails"
 STOP = "trailblaze.stop"
 RESET_SESSION = "trailblaze.resetSession"
 SESSIONS = "trailblaze.sessions"
+HIGHLIGHT = "trailblaze.highlight"
+PICK_ELEMENT = "trailblaze.pickElement"
 
 _TITLES = {
     RUN_STEP: "Run this step…",
@@ -31,10 +35,11 @@ _TITLES = {
     RUN_FROM_STEP: "Run from here…",
     RUN_TRAIL: "Run the whole trail…",
     RUN_TOOL: "Run this tool…",
+    PICK_ELEMENT: "Pick element…",
     STOP: "Stop the run",
     RESET_SESSION: "Reset this trail's browser and memory",
 }
-NAMES = (*_TITLES, DESCRIBE, LIST_TRAILS, SESSIONS)
+NAMES = (*_TITLES, DESCRIBE, LIST_TRAILS, SESSIONS, HIGHLIGHT)
 
 
 def code_lenses(server: Server, params: types.CodeLensParams) -> Json:
@@ -76,6 +81,7 @@ def code_actions(server: Server, runs: Runs, params: types.CodeActionParams) -> 
         commands.append(_command(RUN_TRAIL, uri))
     if commands and (session := runs.session_of(document.path)):
         commands.append(_command(STOP if session.task else RESET_SESSION, uri))
+    commands += _picking(server, runs, document.path, document, offset)
     text_document = server.client_capabilities.text_document
     support = text_document and text_document.code_action
     if not (support and support.code_action_literal_support):
@@ -93,11 +99,38 @@ async def execute(server: Server, runs: Runs, params: types.ExecuteCommandParams
         return run_outline.list_trails(server)
     if params.command == SESSIONS:
         return runs.describe()
+    if params.command in (HIGHLIGHT, PICK_ELEMENT):
+        from trailblaze_lsp.server import screen_commands
+
+        if params.command == PICK_ELEMENT:
+            return await screen_commands.pick_element(server, runs, options)
+        return await screen_commands.highlight(server, runs, options)
     if params.command in (STOP, RESET_SESSION):
         end = runs.stop if params.command == STOP else runs.reset
         await end(options.path("uri"))
         return None
     return await runs.run(run_jobs.read_job(server, runs.device_of, options))
+
+
+def _picking(server: Server, runs: Runs, path: str, document: Document, offset: int) -> list[Json]:
+    """In a headless session, the run that makes picking possible."""
+    session, kind = runs.screen_session(path), server.project.locate(path).kind
+    if session.task if session else kind is not FileKind.WAYPOINT:
+        return []
+    from trailblaze_lsp.ide.selectors.picking import destination_at
+
+    if destination_at(server.project, path, offset) is None:
+        return []
+    position = to_lsp.position_of(offset, document.lines)
+    if (
+        not (session and session.is_browser)
+        or session.is_headed_browser
+        or kind is FileKind.WAYPOINT
+    ):
+        return [_command(PICK_ELEMENT, document.uri, position=position, prompt=True)]
+    headed = _command(RUN_TO_STEP, document.uri, position=position, headed=True)
+    title = "Run up to here in a visible browser, to pick an element…"
+    return [headed | {"title": title}] if kind is FileKind.TRAIL else []
 
 
 def _command(name: str, uri: str, /, **options: Json) -> Json:

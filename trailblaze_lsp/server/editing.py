@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 
 from lsprotocol import types
 from lsprotocol.types import CodeActionKind
@@ -11,7 +12,7 @@ from trailblaze_lsp.ide.fixes import fixes_for, safe_edits
 from trailblaze_lsp.ide.refactors import refactors_at
 from trailblaze_lsp.ide.rename import RenameError, rename, require_renamable
 from trailblaze_lsp.ide.uses import use_at
-from trailblaze_lsp.server import commands, to_lsp
+from trailblaze_lsp.server import commands, reading, screen_reading, to_lsp
 from trailblaze_lsp.server.requests import Request, answer, supports
 from trailblaze_lsp.server.runs import Runs
 from trailblaze_lsp.server.state import Server
@@ -32,6 +33,7 @@ def register(server: Server, runs: Runs) -> None:
     answer(server, types.TEXT_DOCUMENT_CODE_ACTION, partial(_code_actions, runs), options)
     answer(server, types.TEXT_DOCUMENT_PREPARE_RENAME, _prepare_rename)
     answer(server, types.TEXT_DOCUMENT_RENAME, _rename)
+    reading.register_with_screens(server, runs)
 
 
 def _code_actions(runs: Runs, request: Request) -> Json:
@@ -39,13 +41,13 @@ def _code_actions(runs: Runs, request: Request) -> Json:
     takes_edits = supports(server, "text_document.code_action.code_action_literal_support")
     actions = [
         {"title": change.title, "edit": _workspace_edit(server, change), **more}
-        for change, more in (_changes(request) if takes_edits else ())
+        for change, more in (_changes(runs, request) if takes_edits else ())
         if _can(server, "create") or not change.new_files
     ]
     return [*actions, *commands.code_actions(server, runs, request.params)]
 
 
-def _changes(request: Request) -> Iterator[tuple[Change, dict[str, Json]]]:
+def _changes(runs: Runs, request: Request) -> Iterator[tuple[Change, dict[str, Json]]]:
     project, path, only = request.project, request.path, request.params.context.only
 
     def is_asked(kind: str) -> bool:
@@ -55,9 +57,12 @@ def _changes(request: Request) -> Iterator[tuple[Change, dict[str, Json]]]:
     lines = Span(line_start(text, start), line_end(text, end))
     findings = request.server.diagnostics.checker.report(path, reading_others=False).findings
     here = [f for f in findings if f.span.start <= lines.end and lines.start <= f.span.end]
-    for finding in here if not only or is_asked("quickfix") else ():
+    fixes = chain(
+        screen_reading.repairs(runs, request), ((f, fixes_for(project, path, f)) for f in here)
+    )
+    for finding, changes in fixes if not only or is_asked("quickfix") else ():
         diagnostic = to_lsp.diagnostic(finding, request.lines, request.server.location)
-        for index, change in enumerate(fixes_for(project, path, finding)):
+        for index, change in enumerate(changes):
             yield (
                 change,
                 {"kind": "quickfix", "diagnostics": [diagnostic], "isPreferred": not index},

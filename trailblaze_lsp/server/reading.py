@@ -1,16 +1,20 @@
 """The requests that only look: completion, hover, navigation and outlines."""
 
+from functools import partial
+
 from lsprotocol import types
 from lsprotocol.types import SymbolKind
 
 from trailblaze_lsp.ide import navigation, outline
 from trailblaze_lsp.ide.completion import complete
-from trailblaze_lsp.ide.hover import hover, signature_help
+from trailblaze_lsp.ide.hover import Hover, hover, signature_help
+from trailblaze_lsp.ide.items import Completions
 from trailblaze_lsp.ide.outline import Entry, Part
 from trailblaze_lsp.ide.uses import use_at
 from trailblaze_lsp.ide.yaml_completion import complete_yaml
-from trailblaze_lsp.server import to_lsp
+from trailblaze_lsp.server import screen_reading, to_lsp
 from trailblaze_lsp.server.requests import Request, answer, supports
+from trailblaze_lsp.server.runs import Runs
 from trailblaze_lsp.server.state import Server
 from trailblaze_lsp.syntax.nodes import Json
 from trailblaze_lsp.text.findings import Place
@@ -30,9 +34,6 @@ _SYMBOL_KINDS = {
 
 
 def register(server: Server) -> None:
-    triggers = types.CompletionOptions(trigger_characters=[".", '"', "'", "{"])
-    answer(server, types.TEXT_DOCUMENT_COMPLETION, _completion, triggers)
-    answer(server, types.TEXT_DOCUMENT_HOVER, _hover)
     opening = types.SignatureHelpOptions(trigger_characters=["(", "{"], retrigger_characters=[","])
     answer(server, types.TEXT_DOCUMENT_SIGNATURE_HELP, _signature_help, opening)
     answer(server, types.TEXT_DOCUMENT_DEFINITION, _definition)
@@ -41,7 +42,6 @@ def register(server: Server) -> None:
     answer(server, types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, _document_symbols)
     answer(server, types.TEXT_DOCUMENT_FOLDING_RANGE, _folding_ranges)
     answer(server, types.TEXT_DOCUMENT_DOCUMENT_LINK, _links, types.DocumentLinkOptions())
-    answer(server, types.TEXT_DOCUMENT_INLAY_HINT, _inlay_hints)
 
     @server.feature(types.WORKSPACE_SYMBOL)
     def workspace_symbols(params: types.WorkspaceSymbolParams) -> Json:
@@ -57,9 +57,19 @@ def register(server: Server) -> None:
         ]
 
 
-def _completion(request: Request) -> Json:
+def register_with_screens(server: Server, runs: Runs) -> None:
+    """The requests whose answers also draw on what runs have seen."""
+    triggers = types.CompletionOptions(trigger_characters=[".", '"', "'", "{"])
+    answer(server, types.TEXT_DOCUMENT_COMPLETION, partial(_completion, runs), triggers)
+    answer(server, types.TEXT_DOCUMENT_HOVER, partial(_hover, runs))
+    answer(server, types.TEXT_DOCUMENT_INLAY_HINT, partial(_inlay_hints, runs))
+
+
+def _completion(runs: Runs, request: Request) -> Json:
     project, path, offset = request.project, request.path, request.offset
-    if path.endswith(".yaml"):
+    if on_screen := screen_reading.completion(runs, request):
+        found: Completions | None = on_screen
+    elif path.endswith(".yaml"):
         found = complete_yaml(project, path, offset)
     else:
         catalog = project.script_catalog(path)
@@ -68,8 +78,12 @@ def _completion(request: Request) -> Json:
     return found and to_lsp.completion_list(found, offset, request.lines, support)
 
 
-def _hover(request: Request) -> Json:
+def _hover(runs: Runs, request: Request) -> Json:
     found = hover(request.project, request.path, request.offset)
+    if count := screen_reading.hover(runs, request):
+        found = (
+            Hover(found.span, f"{count.markdown}\n\n---\n\n{found.markdown}") if found else count
+        )
     return found and {"contents": _markdown(found.markdown), "range": request.range(found.span)}
 
 
@@ -168,13 +182,16 @@ def _links(request: Request) -> Json:
     ]
 
 
-def _inlay_hints(request: Request) -> Json:
-    if request.project.locate(request.path).kind is not FileKind.TRAIL:
+def _inlay_hints(runs: Runs, request: Request) -> Json:
+    hints = screen_reading.hints(runs, request)
+    if request.project.locate(request.path).kind is FileKind.TRAIL:
+        trail = request.project.sources.trail(request.path)
+        hints += outline.step_hints(trail, request.lines.text, request.span)
+    elif not hints:
         return None
-    trail = request.project.sources.trail(request.path)
     return [
         {"position": to_lsp.position_of(offset, request.lines), "label": label, "paddingLeft": True}
-        for offset, label in outline.step_hints(trail, request.lines.text, request.span)
+        for offset, label in sorted(hints)
     ]
 
 

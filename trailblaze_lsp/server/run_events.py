@@ -18,6 +18,7 @@ from trailblaze_lsp.executor.messages import (
 from trailblaze_lsp.server import to_lsp
 from trailblaze_lsp.server.progress import Progress
 from trailblaze_lsp.server.run_jobs import Job
+from trailblaze_lsp.server.screen_store import PlacedMiss, Record, ScreenStore
 from trailblaze_lsp.server.state import Server
 from trailblaze_lsp.syntax.nodes import Json
 from trailblaze_lsp.text.findings import Code, Finding, Severity, Span
@@ -34,7 +35,7 @@ _MESSAGE_TYPES = {Status.FAILED: MessageType.Error, Status.UNSUPPORTED: MessageT
 class RunEvents:
     """Ranges are in the text that was run."""
 
-    def __init__(self, server: Server, job: Job) -> None:
+    def __init__(self, server: Server, job: Job, screens: ScreenStore) -> None:
         self.progress = Progress(server, job.token)
         self._server = server
         self._job = job
@@ -42,6 +43,10 @@ class RunEvents:
         # The step and the calls that have started and not ended, outermost first.
         self._open: list[StepStarted | CallStarted] = []
         self._has_ended = False
+        self._screens = screens
+        self._seen = Record(job.file.lines.text)
+        # The last miss of a call that a script made, and that call's message.
+        self._in_script: tuple[PlacedMiss, str] | None = None
 
     def start(self, device: str | None) -> None:
         self._notify({"kind": "runStarted", "title": self._job.name, "device": device})
@@ -76,6 +81,7 @@ class RunEvents:
         self._has_ended = True
         self.progress.end(report.status)
         self._announce(report)
+        self._keep(report)
         if report.span and report.status in _MARKS:
             self._mark(Finding(report.span, *_MARKS[report.status], printable(report.message)))
         self._notify({"kind": "runEnded"} | result)
@@ -86,6 +92,8 @@ class RunEvents:
             self._open.append(event)
         elif isinstance(event, StepReport | CallReport):
             self._open.pop()
+        if isinstance(event, CallReport):
+            self._note_miss(event)
         if isinstance(event, CallStarted):
             self.progress.report(event.tool)
         if isinstance(event, StepStarted):
@@ -93,6 +101,26 @@ class RunEvents:
         self._notify({"step": self._step} | self._describe(event))
         if isinstance(event, StepReport):
             self._step = None
+
+    def _note_miss(self, call: CallReport) -> None:
+        if call.span:
+            placed, message = self._in_script or (None, "")
+            # The script may have caught that failure, and failed for another reason.
+            placed = placed if call.status is Status.FAILED and message in call.message else None
+            self._seen.misses[call.span.start] = PlacedMiss(call.miss) if call.miss else placed
+            self._in_script = None
+        elif call.miss and call.depth and isinstance(caller := self._open[-1], CallStarted):
+            self._in_script = PlacedMiss(call.miss, caller.tool), call.message
+
+    def _keep(self, report: Report) -> None:
+        file = self._job.file
+        document = file.document and self._server.documents.get(file.document.uri)
+        if document and file.trail and (report.captures or self._seen.misses):
+            before = self._screens.of(file.path, document.text).misses
+            self._seen.captures = report.captures
+            self._screens.add(file.path, document.text, self._seen)
+            if before or any(self._seen.misses.values()):
+                self._server.publish(document)
 
     def _describe(self, event: Event) -> dict[str, Json]:
         if isinstance(event, Logged):

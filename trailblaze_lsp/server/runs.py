@@ -2,11 +2,12 @@
 
 import asyncio
 import threading
+import time
 from collections.abc import Callable, Generator
 from concurrent.futures import Future
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -16,22 +17,36 @@ from trailblaze_lsp.executor.messages import (
     CANCELLED,
     EndSession,
     Event,
+    Inspection,
+    Look,
+    Outline,
+    Pick,
+    PickStep,
     Question,
     Report,
     SessionState,
     Status,
 )
+from trailblaze_lsp.server.requests import supports
 from trailblaze_lsp.server.run_events import RunEvents, log_event, without_links
 from trailblaze_lsp.server.run_jobs import Job
+from trailblaze_lsp.server.screen_diagnostics import ScreenDiagnostics
+from trailblaze_lsp.server.screen_store import ScreenStore
 from trailblaze_lsp.server.state import Server
 from trailblaze_lsp.server.uris import path_of
 from trailblaze_lsp.syntax.nodes import Json
+from trailblaze_lsp.workspace.kinds import FileKind
+
+if TYPE_CHECKING:
+    from trailblaze_lsp.screen.screens import Screen
 
 SESSIONS_NOTIFICATION = "trailblaze/sessions"
 
 # Each may hold a browser.
 _MAX_IDLE_SESSIONS = 4
 _CLEANUP_SECONDS = 60
+# How long a reading of a page counts as current.
+_FRESH_SECONDS = 2
 _UNTRUSTED = Report(Status.UNSUPPORTED, "nothing runs in a workspace that is not trusted")
 
 _T = TypeVar("_T")
@@ -46,6 +61,21 @@ class EditorSession:
     # The command that is running in it, or else the timer that will end it.
     task: asyncio.Task[object] | None = None
     timer: asyncio.TimerHandle | None = None
+    # Its screen as last read, and when the last reading began.
+    live: "Screen | None" = None
+    looked_at: float = 0
+    # The latest outline asked for, and the pick that waits for a click.
+    outline: Outline | None = None
+    pick: object = None
+    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    @property
+    def is_browser(self) -> bool:
+        return bool(self.state and self.state.is_browser)
+
+    @property
+    def is_headed_browser(self) -> bool:
+        return self.is_browser and bool(self.state and self.state.headed)
 
 
 class Runs:
@@ -55,11 +85,14 @@ class Runs:
         # By path, the one that was used longest ago first.
         self._sessions: dict[str, EditorSession] = {}
         self._closing: dict[asyncio.Future[None], tuple[str, Worker]] = {}
+        self._looks: set[asyncio.Future[Report | None]] = set()
+        self.screens = ScreenStore()
+        self.diagnostics = server.diagnostics = ScreenDiagnostics(server, self.screens)
         self._read_trust()
 
     async def run(self, job: Job) -> Json:
         """A newer run in the same session takes over from one that is still going."""
-        events = RunEvents(self._server, job)
+        events = RunEvents(self._server, job, self.screens)
         if not self._is_trusted:
             return events.end(_UNTRUSTED)
         try:
@@ -69,7 +102,7 @@ class Runs:
             return events.end(CANCELLED)
         session = self._sessions.pop(job.session, None) or EditorSession(job.session_uri)
         self._sessions[job.session] = session
-        session.task = asyncio.current_task()
+        session.task, session.pick = asyncio.current_task(), None
         if session.timer:
             session.timer.cancel()
         try:
@@ -79,10 +112,54 @@ class Runs:
         finally:
             session.task = None
             self._rest(job, session)
-        return events.end(report)
+        result = events.end(report)
+        if report.live or report.captures:
+            self._refresh_hints()
+        return result
+
+    async def inspect(
+        self,
+        session: EditorSession,
+        request: Inspection,
+        is_wanted: Callable[[], bool] = lambda: True,
+    ) -> Report | None:
+        """None if the session is running or has ended."""
+        async with session.turn:
+            worker = session.worker
+            if session.task or not (worker and worker.is_alive and is_wanted()):
+                return None
+            report = await _in_thread(partial(worker.run, request, lambda _: None))
+        if not session.task and (report.live or isinstance(request, Look)):
+            session.live = report.live
+            self._refresh_hints()
+        return report
+
+    def refresh_screen(self, path: str, refs: tuple[str, ...] = ()) -> None:
+        """Reads a page again in the background, for the next request. A phone is too slow."""
+        session, now = self.screen_session(path), time.monotonic()
+        if session and session.is_browser and now - session.looked_at > _FRESH_SECONDS:
+            session.looked_at = now
+            look = asyncio.ensure_future(self.inspect(session, Look(refs)))
+            self._looks.add(look)
+            look.add_done_callback(self._looks.remove)
+
+    def screen_session(self, path: str) -> EditorSession | None:
+        """A trail's own, if it has a screen. A script has the latest of its workspace."""
+        locate = self._server.project.locate
+        for its, session in reversed(self._sessions.items()):
+            if session.state and session.state.has_screen:
+                workspace, kind, _ = locate(path)
+                is_shared = kind is not FileKind.TRAIL and workspace == locate(its).workspace
+                if its == path or is_shared:
+                    return session
+        return None
 
     async def stop(self, path: str | None) -> None:
         """None stands for every session."""
+        for each, session in list(self._sessions.items()):
+            if session.pick and path in (None, each):
+                session.pick = None
+                await self.inspect(session, Pick(PickStep.STOP))
         tasks = [s.task for p, s in self._sessions.items() if s.task and path in (None, p)]
         for task in tasks:
             task.cancel()
@@ -96,6 +173,7 @@ class Runs:
         await self._closed(path)
 
     def end_session(self, uri: str) -> None:
+        self.screens.forget(path_of(uri) or "")
         self._end(path_of(uri) or "")
 
     def session_of(self, path: str) -> EditorSession | None:
@@ -132,7 +210,7 @@ class Runs:
         assert session.task
         device = next(iter(job.devices), None)
         if len(job.devices) > 1:
-            device = await self._ask(Question("Run this on which device?", tuple(job.devices)))
+            device = await self.ask(Question("Run this on which device?", tuple(job.devices)))
             if device is None:
                 return CANCELLED
         title = f"{job.name} on {device}" if device else job.name
@@ -146,16 +224,17 @@ class Runs:
         self._announce()
 
         def ask(question: Question) -> str | None:
-            return asyncio.run_coroutine_threadsafe(self._ask(question), loop).result()
+            return asyncio.run_coroutine_threadsafe(self.ask(question), loop).result()
 
-        request = replace(job.request, device=device)
+        request = replace(job.request, device=device, keeps_screens=not job.request.is_last)
         try:
             report = await _in_thread(partial(worker.run, request, self._relay(events.show), ask))
         except asyncio.CancelledError:
             worker.stop()
             session.state = None
             raise
-        session.state = report.session
+        session.state, session.live = report.session, report.live
+        session.looked_at = time.monotonic()
         # Nothing ran, so nothing failed.
         return replace(report, status=Status.UNSUPPORTED) if report.misuse else report
 
@@ -192,7 +271,7 @@ class Runs:
         if closing := [each for each, (its, _) in self._closing.items() if path in (None, its)]:
             await asyncio.wait(closing)
 
-    async def _ask(self, question: Question) -> str | None:
+    async def ask(self, question: Question) -> str | None:
         params = types.ShowMessageRequestParams(
             type=types.MessageType.Info,
             message=without_links(question.text),
@@ -206,6 +285,10 @@ class Runs:
 
     def _relay(self, show: Callable[[Event], None]) -> Callable[[Event], None]:
         return lambda event: self._server.from_thread(partial(show, event))
+
+    def _refresh_hints(self) -> None:
+        if supports(self._server, "workspace.inlay_hint.refresh_support"):
+            self._server.workspace_inlay_hint_refresh(None)
 
     def _announce(self) -> None:
         self._server.protocol.send_plain(SESSIONS_NOTIFICATION, self.describe())

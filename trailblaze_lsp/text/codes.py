@@ -31,6 +31,7 @@ class Code(StrEnum):
     MEMORY_KEY = "memory-key"
     UNKNOWN_CLASSIFIER = "unknown-classifier"
     UNLISTED_TOOLSET = "unlisted-toolset"
+    WAYPOINT_EXAMPLE_MISMATCH = "waypoint-example-mismatch"
 
     DUPLICATE_TOOL = "duplicate-tool"
     NAME_CLASH = "name-clash"
@@ -76,3 +77,4 @@ class Code(StrEnum):
 
     RUN_FAILED = "run-failed"
     RUN_UNSUPPORTED = "run-unsupported"
+    STALE_SELECTOR = "stale-selector"

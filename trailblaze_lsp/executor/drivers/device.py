@@ -9,9 +9,10 @@ from functools import cache
 from typing import TypeVar
 
 from trailblaze_lsp.catalog import framework
-from trailblaze_lsp.executor.drivers.protocol import Arguments, CallContext
+from trailblaze_lsp.executor.drivers.protocol import Arguments, CallContext, Sighting
 from trailblaze_lsp.executor.outcome import FailedError, Success, UnsupportedError
 from trailblaze_lsp.screen.matcher import find_matches
+from trailblaze_lsp.screen.screens import Screen
 from trailblaze_lsp.screen.templates import with_app_id
 from trailblaze_lsp.screen.tree import ScreenNode
 from trailblaze_lsp.syntax.nodes import Json
@@ -27,6 +28,8 @@ class Device(ABC):
 
     def __init__(self) -> None:
         self.waited = 0.0
+        # Of the last capture.
+        self.last_screen: Screen | None = None
         self._is_waiting = False
 
     def run(self, tool: str, arguments: Arguments, context: CallContext) -> Success:
@@ -47,7 +50,12 @@ class Device(ABC):
             raise UnsupportedError(problem.message) from None
 
     def match(self, root: ScreenNode, selector: Json) -> list[ScreenNode]:
+        self.note_capture()
         return find_matches(root, selector)
+
+    def note_capture(self, missed: Json = None) -> None:
+        if self.last_screen:
+            self.context.note(Sighting(self.last_screen, missed))
 
     def for_target(self, selector: Json) -> Json:
         return with_app_id(selector, self._target_app_ids)

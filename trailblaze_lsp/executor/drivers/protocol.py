@@ -5,13 +5,15 @@ raises `FailedError` where Trailblaze's tool would fail, `UnsupportedError` wher
 and `TimeoutError` on a runaway regex.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, Protocol
 
 from trailblaze_lsp.catalog.library import Waypoint
 from trailblaze_lsp.executor.masking import Masker
 from trailblaze_lsp.executor.memory import Memory
+from trailblaze_lsp.executor.messages import Outline, Pick, Report
 from trailblaze_lsp.executor.outcome import Success
+from trailblaze_lsp.screen.screens import Screen
 from trailblaze_lsp.screen.tree import ScreenNode
 from trailblaze_lsp.syntax.nodes import Json
 
@@ -45,6 +47,16 @@ class DeviceRequest(NamedTuple):
     confirm: Callable[[str], bool] = lambda _question: False
 
 
+class Sighting(NamedTuple):
+    """The screen that a call looked at, with what it did not find there."""
+
+    screen: Screen
+    selector: Json = None
+    ref: str | None = None
+    # Whether `ref` did find an element.
+    is_saved: bool = False
+
+
 class CallContext(NamedTuple):
     trail_folder: str
     memory: Memory
@@ -57,6 +69,20 @@ class CallContext(NamedTuple):
     # The run left out the first steps of its trail. A blank browser then says nothing about the
     # app, so whatever would judge it is unsupported.
     midway: bool = False
+    # The last one of a call counts. A screen is read just for this only with `keeps_screens`, or
+    # after a miss.
+    note: Callable[[Sighting], None] = lambda _sighting: None
+    keeps_screens: bool = False
+
+
+class Overlay(Protocol):
+    """What a browser draws for the editor. Nothing here can fail."""
+
+    def outline(self, request: Outline) -> None: ...
+
+    def pick(self, request: Pick, masker: Masker) -> Report: ...
+
+    def clear(self) -> None: ...
 
 
 class Driver(Protocol):
@@ -83,6 +109,9 @@ class Driver(Protocol):
     def is_alive(self) -> bool:
         """False once it is good only for `close`, and may be opened again by its id."""
 
+    @property
+    def overlay(self) -> Overlay | None: ...
+
     def before_call(self) -> None:
         """Trailblaze's wait before each recorded call, whatever its tool. It cannot fail."""
 
@@ -97,6 +126,12 @@ class Driver(Protocol):
         """
 
     def capture(self) -> ScreenNode: ...
+
+    def look(self, refs: Iterable[str] = ()) -> Screen | None:
+        """Reads the screen without waiting for it to settle. It cannot fail."""
+
+    def left_screen(self) -> Screen | None:
+        """The screen after a run, as well as it is known without a slow reading."""
 
     def screenshot(self) -> bytes | None:
         """A PNG, or None if there is none to be had. It cannot fail."""

@@ -141,6 +141,8 @@ def _remember_number(device: Device, arguments: Arguments) -> str:
 
 def _read_text(device: Device, selector: Json) -> str:
     found = _matches_now(device, selector)
+    if not found:
+        device.note_capture(missed=selector)
     if len(found) != 1:
         raise FailedError(f"{describe(selector)} must match one element, and matches {len(found)}")
     (node,) = found

@@ -19,6 +19,7 @@ def await_element(phone: Phone, selector: Json, timeout_ms: int | None = None) -
     seconds = _seconds(timeout_ms)
     if found := phone.poll(lambda: phone.resolve(selector), seconds):
         return found[0]
+    phone.note_capture(missed=selector)
     raise FailedError(f"no element matches {describe(selector)} after {seconds:g} s")
 
 

@@ -2,6 +2,7 @@
 
 import base64
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 
@@ -10,6 +11,7 @@ from trailblaze_lsp.executor.drivers.device import Device
 from trailblaze_lsp.executor.drivers.protocol import DeviceRequest
 from trailblaze_lsp.executor.outcome import UnsupportedError
 from trailblaze_lsp.screen import uiautomator
+from trailblaze_lsp.screen.screens import Screen
 from trailblaze_lsp.screen.tree import ScreenNode
 from trailblaze_lsp.syntax.nodes import Json
 
@@ -31,6 +33,7 @@ class _NoDumpError(UnsupportedError):
 
 class Phone(Device):
     is_blank = False
+    overlay = None
 
     def __init__(self, request: DeviceRequest) -> None:
         super().__init__()
@@ -77,6 +80,17 @@ class Phone(Device):
             with suppress(_NoDumpError):
                 return self._dump(compressed=compressed)[1]
         return self._dump(compressed=compressed)[1]
+
+    def look(self, refs: Iterable[str] = ()) -> Screen | None:
+        with suppress(UnsupportedError):
+            self.capture()
+            self.capture(compressed=False)
+            return self.last_screen
+        return None
+
+    def left_screen(self) -> Screen | None:
+        """Every action ends with a dump."""
+        return self.last_screen
 
     def screenshot(self) -> bytes | None:
         with suppress(UnsupportedError, ValueError):
@@ -181,4 +195,10 @@ class Phone(Device):
                 f"uiautomator cannot read the screen ({problem}); "
                 "it needs the screen at rest, and Trailblaze's own driver stopped"
             ) from None
+        if compressed:
+            # The installed app is known only if a call has had to ask for it.
+            known = self._target_app_ids() if "app_id" in vars(self) else self._request.app_ids
+            self.last_screen = Screen(root, is_dump=True, app_ids=known)
+        elif self.last_screen:
+            self.last_screen.whole = root
         return xml[0], root

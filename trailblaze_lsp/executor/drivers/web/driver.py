@@ -1,12 +1,14 @@
 """Runs the `web_*` tools."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 from trailblaze_lsp.catalog.drivers import DEFAULT_DRIVERS
 from trailblaze_lsp.executor.drivers.protocol import Arguments
 from trailblaze_lsp.executor.drivers.screen_tools import SCREEN_TOOLS, take_snapshot
 from trailblaze_lsp.executor.drivers.web import assertions, element_tools, network_tools, page_tools
-from trailblaze_lsp.executor.drivers.web.locators import describe_target
+from trailblaze_lsp.executor.drivers.web.locators import by_ref, describe_target
+from trailblaze_lsp.executor.drivers.web.overlay import Overlay
 from trailblaze_lsp.executor.drivers.web.tab import Tab
 from trailblaze_lsp.executor.outcome import Success
 
@@ -49,6 +51,13 @@ TOOLS: _Tools = _NEED_NO_PAGE | {
 class WebDriver(Tab):
     instance_id = DEFAULT_DRIVERS["web"]
     app_id = None
+
+    @cached_property
+    def overlay(self) -> Overlay:
+        return Overlay(self)
+
+    def count(self, ref: str) -> int:
+        return by_ref(self, ref).count()
 
     def _run(self, tool: str, arguments: Arguments) -> Success | str:
         if tool in SCREEN_TOOLS:

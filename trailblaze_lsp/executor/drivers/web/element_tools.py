@@ -4,13 +4,13 @@ from playwright.sync_api import FloatRect, Position
 
 from trailblaze_lsp.executor.drivers.protocol import Arguments
 from trailblaze_lsp.executor.drivers.web.locators import (
-    ELEMENT_ID,
     Element,
     element_of,
     find_element,
 )
 from trailblaze_lsp.executor.drivers.web.tab import Tab
 from trailblaze_lsp.executor.outcome import FailedError
+from trailblaze_lsp.screen.locating import ELEMENT_ID
 from trailblaze_lsp.text.wording import listed
 
 _WHEEL = {"DOWN": (0, 1), "UP": (0, -1), "RIGHT": (1, 0), "LEFT": (-1, 0)}

@@ -8,18 +8,25 @@ from typing import Any, NamedTuple, cast
 from playwright.sync_api import Locator, Page
 
 from trailblaze_lsp.executor.drivers.device import describe
-from trailblaze_lsp.executor.drivers.protocol import Arguments
+from trailblaze_lsp.executor.drivers.protocol import Arguments, Sighting
 from trailblaze_lsp.executor.drivers.web.tab import NO_PAGE, Tab
 from trailblaze_lsp.executor.outcome import FailedError
 from trailblaze_lsp.screen import aria
 from trailblaze_lsp.screen.aria import NAMED_CONTROL_ROLES, TEXT_ROLE, AriaLine
+from trailblaze_lsp.screen.locating import (
+    CSS,
+    ELEMENT_ID,
+    browser_refs,
+    deciding_field,
+    exact_name,
+    read_descriptor,
+    web_block,
+)
 from trailblaze_lsp.screen.patterns import matches_whole
 from trailblaze_lsp.syntax.nodes import Json
 
 ATTACH_SECONDS = 10.0
-ELEMENT_ID = re.compile(r"\[?e(\d+)\]?")
 
-_LITERAL = re.compile(r"\\Q((?:(?!\\E).)*)\\E|\^?([^\\^$.|?*+()\[\]{}]*)\$?", re.S)
 _NO_NAME = re.compile("^$")
 
 
@@ -35,28 +42,47 @@ def element_of(tab: Tab, arguments: Arguments) -> Element:
 
 def find_element(tab: Tab, selector: Json, ref: str | None) -> Element:
     """Waits for either to match. `nodeSelector` wins, and of several matches the first."""
-    web = (selector or {}).get("web") or {}
+    web = web_block(selector)
     ref = ref if ref and ref.strip() else None
     if not (ref or any(web.get(key) for key in ("dataTestId", "cssSelector", "ariaRole"))):
         raise FailedError(
             "give a `ref`, or a `nodeSelector.web` with `dataTestId`, `ariaRole` or `cssSelector`"
         )
     # An element id means what it did at the start. Reading it costs a snapshot, so it waits.
-    by_ref = cache(lambda: _by_ref(tab, ref) if ref else None)
+    by_given_ref = cache(lambda: by_ref(tab, ref) if ref else None)
 
-    def look() -> Locator | None:
-        if (locator := _by_selector(tab, web)) and locator.count():
-            return locator.first
-        if (locator := by_ref()) and locator.count():
-            return locator.first
+    def look() -> tuple[Locator, bool] | None:
+        """With whether only `ref` matches."""
+        if locator := _first(_by_selector(tab, web)):
+            return locator, False
+        if fallback := _first(by_given_ref()):
+            # The element may have appeared between the two looks.
+            locator = _first(_by_selector(tab, web))
+            return locator or fallback, not locator
         if tab.is_blank:
             raise FailedError(NO_PAGE)
         return None
 
     name = describe_target(selector, ref)
-    if found := tab.poll(look, ATTACH_SECONDS, 0.05):
-        return Element(found, name)
+    locator, by_ref_alone = tab.poll(look, ATTACH_SECONDS, 0.05) or (None, False)
+    has_selector = deciding_field(web) is not None
+    is_miss = not locator or (by_ref_alone and has_selector)
+    if (is_miss or tab.context.keeps_screens) and (screen := tab.look(browser_refs(selector, ref))):
+        missed = (selector if has_selector else None, ref, bool(locator)) if is_miss else ()
+        tab.context.note(Sighting(screen, *missed))
+    if locator:
+        return Element(locator, name)
     raise FailedError(f"no element matches {name} after {ATTACH_SECONDS:.0f} s")
+
+
+def locate(tab: Tab, selector: Json, ref: str | None) -> Locator | None:
+    """The element that a call would take now."""
+    found = _first(_by_selector(tab, web_block(selector)))
+    return found or (_first(by_ref(tab, ref)) if ref else None)
+
+
+def _first(locator: Locator | None) -> Locator | None:
+    return locator.first if locator and locator.count() else None
 
 
 def describe_target(selector: Json, ref: str | None) -> str:
@@ -66,17 +92,17 @@ def describe_target(selector: Json, ref: str | None) -> str:
 
 def _by_selector(tab: Tab, web: dict[str, Json]) -> Locator | None:
     page = tab.page
-    role, name, level = web.get("ariaRole"), web.get("ariaNameRegex"), web.get("headingLevel")
-    nth = web.get("nthIndex") or 0
-    if (test_id := web.get("dataTestId") or "").strip():
-        quoted = json.dumps(test_id, ensure_ascii=False)
+    level, nth = web.get("headingLevel"), web.get("nthIndex") or 0
+    field = deciding_field(web)
+    if field == "dataTestId":
+        quoted = json.dumps(web[field], ensure_ascii=False)
         locator = page.locator(f"css=[data-testid={quoted}], [data-test-id={quoted}]")
-    elif role and name and name.strip():
-        return _by_role_and_pattern(tab, role, name, level, nth)
-    elif web.get("cssSelector"):
-        locator = page.locator(f"css={web['cssSelector']}")
-    elif role:
-        locator = _role(page, role)
+    elif field == "ariaNameRegex":
+        return _by_role_and_pattern(tab, web["ariaRole"], web[field], level, nth)
+    elif field == "cssSelector":
+        locator = page.locator(CSS + web[field])
+    elif field:
+        locator = _role(page, web[field])
     else:
         return None
     return (locator.and_(_role(page, "heading", level=level)) if level else locator).nth(nth)
@@ -86,8 +112,8 @@ def _by_role_and_pattern(
     tab: Tab, role: str, pattern: str, level: int | None, nth: int
 ) -> Locator | None:
     page = tab.page
-    if (literal := _LITERAL.fullmatch(pattern)) and role != TEXT_ROLE:
-        by_name = _role(page, role, name=literal[1] or literal[2], exact=True, level=level).nth(nth)
+    if (name := exact_name(pattern)) is not None and role != TEXT_ROLE:
+        by_name = _role(page, role, name=name, exact=True, level=level).nth(nth)
         if by_name.count():
             return by_name
     # The pattern is Java's and the name may be printed text, so the snapshot decides what matches.
@@ -124,9 +150,9 @@ def _loose(text: str) -> re.Pattern[str]:
     )
 
 
-def _by_ref(tab: Tab, ref: str) -> Locator:
+def by_ref(tab: Tab, ref: str) -> Locator:
     page = tab.page
-    if ref.startswith("css="):
+    if ref.startswith(CSS):
         return page.locator(ref)
     if element_id := ELEMENT_ID.fullmatch(ref.strip()):
         lines, index = aria.numbered(tab.read_lines()), int(element_id[1]) - 1
@@ -134,11 +160,9 @@ def _by_ref(tab: Tab, ref: str) -> Locator:
             line = lines[index]
             locator = _role(page, line.role, name=line.name or _NO_NAME, exact=True)
             return locator.nth(sum(other.descriptor == line.descriptor for other in lines[:index]))
-    descriptor = re.sub(r"\s+\[.*\]$", "", ref.strip())
-    if quoted := re.fullmatch(r'(\w+)\s+"(.+)"', descriptor, re.A):
-        return _role(page, quoted[1], name=quoted[2], exact=True)
-    if re.fullmatch(r"\w+", descriptor, re.A):
-        return _role(page, descriptor)
+    descriptor, its_role, name = read_descriptor(ref)
+    if its_role:
+        return _role(page, its_role, name=name, exact=True)
     guesses = [_role(page, role, name=descriptor, exact=True) for role in NAMED_CONTROL_ROLES]
     if unquoted := re.fullmatch(r"(\w+)\s+(?:'(.+)'|(.+))", descriptor, re.A):
         guesses.insert(0, _role(page, unquoted[1], name=unquoted[2] or unquoted[3], exact=True))

@@ -3,7 +3,8 @@
 import json
 import os
 import re
-from collections.abc import Callable, Iterator
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 from playwright.sync_api import BrowserContext, Error, Page
@@ -17,9 +18,13 @@ from trailblaze_lsp.executor.drivers.web.traffic import Traffic
 from trailblaze_lsp.executor.drivers.web.watchdog import Watchdog
 from trailblaze_lsp.executor.outcome import FailedError, UnsupportedError
 from trailblaze_lsp.screen import aria
+from trailblaze_lsp.screen.page import MarkedElement, build_page
+from trailblaze_lsp.screen.screens import Screen
 from trailblaze_lsp.screen.tree import ScreenNode
 
 ASSERTION_SECONDS = 5.0
+# For what only an editor needs, and no verdict rests on.
+LOOK_MS = 2000
 NO_PAGE = "the browser has no page open; run a step that navigates first"
 
 _BLANK_PAGE = "about:blank"
@@ -104,8 +109,26 @@ class Tab(Device):
         if self.context.midway and self.is_blank:
             raise UnsupportedError(NO_PAGE)
 
-    def read_lines(self) -> list[aria.AriaLine]:
-        return aria.read_snapshot(self.page.locator(":root").aria_snapshot(boxes=True))
+    def read_lines(self, timeout_ms: float | None = None) -> list[aria.AriaLine]:
+        root = self.page.locator(":root")
+        return aria.read_snapshot(root.aria_snapshot(boxes=True, timeout=timeout_ms))
+
+    def look(self, refs: Iterable[str] = ()) -> Screen | None:
+        with suppress(Error):
+            if self.is_blank:
+                return None
+            screen = self._read_screen(LOOK_MS)
+            for ref in refs:
+                with suppress(Error):
+                    screen.counts[ref] = self.count(ref)
+            return screen
+        return None
+
+    def left_screen(self) -> Screen | None:
+        return self.look()
+
+    @abstractmethod
+    def count(self, ref: str) -> int: ...
 
     def now(self) -> float:
         return self.settler.now() + self.settler.left
@@ -152,8 +175,20 @@ class Tab(Device):
             raise FailedError(" ".join([f"{what}: {said}", *(f"({r})" for r in reasons)])) from None
 
     def _read_tree(self) -> ScreenNode:
-        elements = json.loads(self.page.evaluate(javascript(__file__, "dom_elements.js")))
-        return aria.build_tree(self.read_lines(), [aria.DomElement(*e) for e in elements])
+        self.last_screen = self._read_screen()
+        return self.last_screen.root
+
+    def _read_screen(self, timeout_ms: float | None = None) -> Screen:
+        scripts = (javascript(__file__, name) for name in ("dom_elements.js", "marked_elements.js"))
+        both = "(top) => [({})(), ({})(top)]".format(*scripts)
+        read = self.page.locator(":root").evaluate(both, timeout=timeout_ms)
+        elements, (marked, passwords) = map(json.loads, read)
+        lines = self.read_lines(timeout_ms)
+        return Screen(
+            aria.build_tree(lines, [aria.DomElement(*each) for each in elements]),
+            build_page(lines, [MarkedElement(*each) for each in marked]),
+            passwords=tuple(passwords),
+        )
 
     def _note_crash(self, _page: Page) -> None:
         self._crashed = True

@@ -1,0 +1,147 @@
+"""The nodes that come closest to a selector that matches none."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from trailblaze_lsp.screen.aria import INTERACTIVE_ROLES
+from trailblaze_lsp.screen.engines import Finder
+from trailblaze_lsp.screen.likeness import likeness
+from trailblaze_lsp.screen.locating import (
+    CSS,
+    ELEMENT_ID,
+    deciding_field,
+    read_descriptor,
+    web_block,
+)
+from trailblaze_lsp.screen.matcher import RELATIONS, dialect_of, field_matches
+from trailblaze_lsp.screen.patterns import quote
+from trailblaze_lsp.screen.traits import is_control, shown, traits_of
+from trailblaze_lsp.screen.tree import ScreenNode
+from trailblaze_lsp.syntax.nodes import Json
+
+# Ids and texts weigh 1.
+_KIND_WEIGHT, _PLACE_WEIGHT, _FLAG_WEIGHT, _REF_WEIGHT = 0.35, 0.3, 0.15, 0.5
+# A wording that is found in another field, such as an id's in a text.
+_ELSEWHERE = 0.7
+# Below this a node has nothing to do with the selector.
+_LEAST = 0.2
+_CSS_NOISE = re.compile(r"data-test-?id|:[\w-]+(?:\([^)]*\))?|\b\w+(?=[#.\[])")
+
+
+class _Part(NamedTuple):
+    score: float
+    weight: float
+
+
+def nearest(finder: Finder, selector: Json, ref: str | None = None) -> list[ScreenNode]:
+    """Best first. A web call's `ref` is further evidence, or the only one."""
+    written = [as_tested(finder, target) for target in (selector, ref) if target]
+    by_ref = finder.try_find(ref)[:1] if ref else []
+    scorer = _Scorer(finder)
+
+    def score(node: ScreenNode) -> float:
+        parts = [part for each in written for part in scorer.parts(node, each)]
+        return _mean(parts + [_Part(node in by_ref, _REF_WEIGHT)] * len(by_ref))
+
+    scores = {node: score(node) for node in finder.nodes}
+    found = [node for node, value in scores.items() if value >= _LEAST]
+    # Of equals, the one that shows and can be acted on.
+    found.sort(key=lambda node: (-round(scores[node], 6), not is_control(node), not node.bounds))
+    index = (selector or {}).get("index") or web_block(selector).get("nthIndex") or 0
+    if 0 < index < len(found) and scores[found[index]] == scores[found[0]]:
+        found.insert(0, found.pop(index))
+    return found
+
+
+def as_tested(finder: Finder, target: Json) -> Json:
+    """A selector with only the fields that its engine tests, or one that says what a `ref` does."""
+    if isinstance(target, str):
+        if target.startswith(CSS):
+            return {"web": {"cssSelector": target.removeprefix(CSS)}}
+        text, role, name = read_descriptor(target)
+        if ELEMENT_ID.fullmatch(target.strip()):
+            return {}
+        if role in INTERACTIVE_ROLES or name:
+            return {"web": {"ariaRole": role} | ({"ariaNameRegex": quote(name)} if name else {})}
+        return {"web": {"ariaNameRegex": quote(text)}}
+    if not finder.is_locator:
+        return finder.filled(target)
+    web = web_block(target)
+    field = deciding_field(web)
+    tested = (field, "headingLevel", *["ariaRole"] * (field == "ariaNameRegex"))
+    return {"web": {name: value for name, value in web.items() if name in tested}}
+
+
+def fields_of(selector: Json) -> dict[str, Json]:
+    block = selector.get(dialect_of(selector)) or {}
+    return {name: value for name, value in block.items() if value is not None}
+
+
+def holds(node: ScreenNode, field: str, wanted: Json) -> bool:
+    with suppress(TimeoutError):
+        return field_matches(field, wanted, node)
+    return False
+
+
+class _Scorer:
+    def __init__(self, finder: Finder) -> None:
+        self._finder = finder
+        self._anchors: dict[int, list[ScreenNode]] = {}
+        self._scores: dict[tuple[ScreenNode, int], float] = {}
+
+    def parts(self, node: ScreenNode, selector: Json) -> Iterator[_Part]:
+        for field, wanted in fields_of(selector).items():
+            yield _field_part(node, field, wanted)
+        if (child := selector.get("containsChild")) is not None:
+            # A child may since have been wrapped in another node.
+            deeper = _ELSEWHERE * self._best(list(node.descendants()), child)
+            yield _Part(max(self._best(node.children, child), deeper), 1)
+        for inner in selector.get("containsDescendants") or ():
+            below = list(node.descendants())
+            # Every ancestor contains it too, and the tightest is the likeliest.
+            yield _Part(self._best(below, inner) * (1 - 1e-4 * len(below)), 1)
+        for name, is_placed in RELATIONS.items():
+            if selector.get(name) is not None:
+                anchor = next((each.bounds for each in self._anchor(selector[name])), None)
+                is_there = bool(node.bounds and anchor and is_placed(node.bounds, anchor))
+                yield _Part(is_there, _PLACE_WEIGHT)
+        if selector.get("childOf") is not None:
+            outer, parent = self._anchor(selector["childOf"]), self._finder.parents.get(node)
+            while parent and parent not in outer:
+                parent = self._finder.parents.get(parent)
+            yield _Part(parent is not None, _PLACE_WEIGHT)
+
+    def _best(self, nodes: list[ScreenNode], selector: Json) -> float:
+        for node in nodes:
+            if (node, id(selector)) not in self._scores:
+                self._scores[node, id(selector)] = _mean(list(self.parts(node, selector)))
+        return max((self._scores[node, id(selector)] for node in nodes), default=0)
+
+    def _anchor(self, selector: Json) -> list[ScreenNode]:
+        if id(selector) not in self._anchors:
+            found = self._finder.try_find(selector) or nearest(self._finder, selector)[:1]
+            self._anchors[id(selector)] = found
+        return self._anchors[id(selector)]
+
+
+def _field_part(node: ScreenNode, field: str, wanted: Json) -> _Part:
+    ids, texts, kind = traits_of(node.dialect)
+    is_met = holds(node, field, wanted)
+    if field == kind or not isinstance(wanted, str):
+        return _Part(is_met, _KIND_WEIGHT if field == kind else _FLAG_WEIGHT)
+    if is_met:
+        return _Part(1, 1)
+    wanted = _CSS_NOISE.sub(" ", wanted) if field == "cssSelector" else wanted
+    scores = (
+        likeness(wanted, actual, is_pattern=field.endswith("Regex"))
+        * (1 if other == field else _ELSEWHERE)
+        for other in {field, *ids, *texts}
+        if (actual := shown(node, other))
+    )
+    return _Part(0.98 * max(scores, default=0), 1)
+
+
+def _mean(parts: list[_Part]) -> float:
+    return sum(score * weight for score, weight in parts) / (sum(p.weight for p in parts) or 1)
