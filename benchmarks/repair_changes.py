@@ -1,0 +1,99 @@
+"""The changes that the repair benchmark makes to a text or an id.
+
+The ranking may be tuned on `TUNING` alone. `HELD_OUT` has other kinds and other seeds.
+"""
+
+import re
+from collections.abc import Callable
+from random import Random
+from typing import NamedTuple
+
+# Gives the text itself where it does not apply.
+Change = Callable[[str, Random], str]
+
+_WORDS = ("new", "my", "all", "main", "your", "more", "quick", "now", "here", "other")
+_ID_WORDS = ("item", "view", "action", "primary", "widget", "box", "ui", "content")
+_ID_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+
+
+class Suite(NamedTuple):
+    seeds: tuple[int, ...]
+    texts: dict[str, Change]
+    ids: dict[str, Change]
+
+
+def _words(change: Callable[[list[str], int, Random], list[str]], least: int = 1) -> Change:
+    def apply(text: str, random: Random) -> str:
+        words = text.split()
+        if len(words) < least:
+            return text
+        return " ".join(change(words, random.randrange(len(words)), random))
+
+    return apply
+
+
+def _parts(
+    change: Callable[[list[str], int, Random], list[str]], least: int = 1, joiner: str = "_"
+) -> Change:
+    def apply(text: str, random: Random) -> str:
+        package, mark, name = text.rpartition(":id/")
+        parts = [part.lower() for part in _ID_PART.findall(name)]
+        if len(parts) < least:
+            return text
+        return package + mark + joiner.join(change(parts, random.randrange(len(parts)), random))
+
+    return apply
+
+
+def _typo(text: str, random: Random) -> str:
+    at = random.randrange(len(text))
+    return text[:at] + text[at + 1 :] if len(text) > 3 else text
+
+
+def _other_number(text: str, random: Random) -> str:
+    return re.sub(r"\d+", lambda old: str(int(old[0]) + random.randint(1, 40)), text, count=1)
+
+
+def _shortened(text: str, _random: Random) -> str:
+    return text[: len(text) * 2 // 3].rstrip() + "…" if len(text) > 11 else text
+
+
+def _without_vowels(word: str) -> str:
+    return word[0] + re.sub("[aeiou]", "", word[1:])
+
+
+TUNING = Suite(
+    (1, 2),
+    {
+        "case": lambda text, _: text.upper() if text != text.upper() else text.lower(),
+        "word added after": _words(lambda words, _, r: [*words, r.choice(_WORDS)]),
+        "letter dropped": _typo,
+        "last word dropped": _words(lambda words, *_: words[:-1], 3),
+    },
+    {
+        "version added": _parts(lambda parts, *_: [*parts, "v2"]),
+        "other separator": _parts(lambda parts, *_: parts, 2, "-"),
+        "first part dropped": _parts(lambda parts, *_: parts[1:], 3),
+    },
+)
+HELD_OUT = Suite(
+    (7001, 7002, 7003),
+    {
+        "word inserted": _words(lambda w, at, r: [*w[:at], r.choice(_WORDS), *w[at:]]),
+        "word replaced": _words(lambda w, at, r: [*w[:at], r.choice(_WORDS), *w[at + 1 :]], 2),
+        "words reordered": _words(lambda words, *_: [*words[1:], words[0]], 2),
+        "number changed": _other_number,
+        "count added": lambda text, r: f"{text} ({r.randint(2, 99)})",
+        "plural": lambda text, _: text.removesuffix("s") if text.endswith("s") else text + "s",
+        "cut short": _shortened,
+    },
+    {
+        "prefix added": _parts(lambda parts, _, r: [r.choice(_ID_WORDS), *parts]),
+        "part replaced": _parts(lambda p, at, r: [*p[:at], r.choice(_ID_WORDS), *p[at + 1 :]], 2),
+        "parts reordered": _parts(lambda parts, *_: parts[::-1], 2),
+        "part abbreviated": _parts(
+            lambda p, at, _: [*p[:at], _without_vowels(p[at]), *p[at + 1 :]]
+        ),
+        "hash added": _parts(lambda parts, _, r: [*parts, f"{r.getrandbits(24):06x}"]),
+    },
+)
