@@ -75,7 +75,8 @@ class _Calls(Buffer):
 
 class Trail(_Calls):
     def __init__(self, client: Client, path: Path) -> None:
-        super().__init__(client, path, r" web:(?P<over>)\n(?P<indent> +)- (?P<tool>web_\w+):")
+        call = r" web:(?P<over>)\n(?P<indent> +)- (?P<tool>web_click):"
+        super().__init__(client, path, call)
 
     def type_comment(self) -> float:
         elapsed, found = self._diagnose(f"# {next(_SERIAL)}")
@@ -113,3 +114,6 @@ class Script(_Calls):
 
     def complete(self) -> float:
         return self._complete(self.path.stem, f"const a{next(_SERIAL)} = await ctx.tools.")
+
+    def type_and_hover(self) -> float:
+        return timed(self.type_lines, f"const a{next(_SERIAL)} = 1;")[0] + self.hover()

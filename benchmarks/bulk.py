@@ -22,7 +22,7 @@ def rows(workspace: Workspace, rounds: Rounds) -> Iterator[list[str]]:
         ):
             buffer = Buffer(client, path, pattern)
             commands.index(client, workspace)
-            pairs = [_break_trails(workspace, buffer, trail) for _ in range(count)]
+            pairs = sample(partial(_break_trails, workspace, buffer, trail), count)
             yield row(f"{name}, to the open trail's findings", [first for first, _ in pairs])
             yield row("The same, to every trail's", [last for _, last in pairs], waits=False)
         times = sample(partial(_switch_branch, client, workspace), count)

@@ -17,8 +17,8 @@ from benchmarks.timing import Probe, Rounds, figure, sample, timed
 COLUMNS = ["Operation", "Median", "Worst", "Worst in the first indexing", "Over 50 ms"]
 
 _LIMIT_MS = 50
-# Typing puts the indexing off for a quarter of a second, so keystrokes must leave it longer.
-_TYPING_PAUSE, _READING_PAUSE, _WATCHED_SECONDS = 0.3, 0.01, 3
+# A keystroke puts the indexing off for up to half a second, so the next must wait for longer.
+_TYPING_PAUSE, _READING_PAUSE, _WATCHED_SECONDS = 0.55, 0.01, 2.5
 
 
 class Subject(NamedTuple):

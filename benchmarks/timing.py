@@ -3,12 +3,15 @@
 import statistics
 import time
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import psutil
 
 # Does one round, checks the answer once the clock has stopped, and returns the time.
 Probe = Callable[[], float]
+
+_T = TypeVar("_T")
+_SAMPLED_SECONDS = 4
 
 
 class Rounds(NamedTuple):
@@ -23,12 +26,16 @@ def timed(action: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
     return (time.perf_counter() - started) * 1000, result
 
 
-def sample(probe: Probe, rounds: int) -> list[float]:
-    return [probe() for _ in range(rounds)]
+def sample(probe: Callable[[], _T], rounds: int) -> list[_T]:
+    """What is slow gets fewer rounds, so that the whole benchmark stays short."""
+    results, end = [], time.monotonic() + _SAMPLED_SECONDS
+    while len(results) < rounds and time.monotonic() < end:
+        results.append(probe())
+    return results
 
 
 def median(probe: Probe, rounds: int, warm_up: int) -> float:
-    return statistics.median(sample(probe, warm_up + rounds)[warm_up:])
+    return statistics.median([probe() for _ in range(warm_up + rounds)][warm_up:])
 
 
 def figure(value: float, unit: str = "ms") -> str:

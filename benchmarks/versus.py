@@ -46,6 +46,8 @@ def _rows(ours: Workspace, rounds: Rounds) -> Iterator[list[str]]:
     scripts = both(edit_script, peers.typescript)
     for name, key in (("Keystroke to the `ctx.tools.` list", "list"), ("Hover on a tool", "hover")):
         yield _row(name, peers.typescript, [side[key] for side in scripts], 2)
+    pair = [side["typed hover"] for side in scripts]
+    yield _row("The same, from a keystroke", peers.typescript, pair, None)
     for name, start, peer, target in (
         ("diagnostic", start_to_diagnostic, peers.yaml, 1),
         ("`ctx.tools.` list", start_to_list, peers.vtsls, 3),
@@ -65,11 +67,13 @@ def _rows(ours: Workspace, rounds: Rounds) -> Iterator[list[str]]:
         yield _row(f"`check`, {name}", peers.typescript, in_turns(mine, other), target)
 
 
-def _row(name: str, peer: Server, pair: list[float], target: int, unit: str = "ms") -> list[str]:
+def _row(
+    name: str, peer: Server, pair: list[float], target: int | None, unit: str = "ms"
+) -> list[str]:
     ours, theirs = pair
     ratio = theirs / ours
     figures = [figure(ours, unit), peer.name, figure(theirs, unit), f"{ratio:.2f}x"]
-    return [name, *figures, f"{target}x", verdict(ratio >= target)]
+    return [name, *figures, *([f"{target}x", verdict(ratio >= target)] if target else ["", ""])]
 
 
 def edit_trails(server: Server, workspace: Workspace, rounds: Rounds, pause: float) -> Figures:
@@ -96,9 +100,12 @@ def edit_script(server: Server, workspace: Workspace, rounds: Rounds) -> Figures
     count = rounds.requests * 5
     with closing(_settled(server, workspace)) as client:
         script = Script(client, workspace.script)
-        listing = median(script.complete, count, warm_up=count)
-        script.restore()
-        return {"list": listing, "hover": median(script.hover, count, warm_up=count)}
+        probes = {
+            "list": script.complete,
+            "typed hover": script.type_and_hover,
+            "hover": script.hover,
+        }
+        return {key: median(probe, count, warm_up=count) for key, probe in probes.items()}
 
 
 def _settled(server: Server, workspace: Workspace) -> Client:
