@@ -75,7 +75,7 @@ class _Calls(Buffer):
 
 class Trail(_Calls):
     def __init__(self, client: Client, path: Path) -> None:
-        call = r" web:(?P<over>)\n(?P<indent> +)- (?P<tool>web_click):"
+        call = r" web:(?P<over>)\n(?P<indent> +)- (?P<tool>web_click|web_navigate):"
         super().__init__(client, path, call)
 
     def type_comment(self) -> float:
@@ -91,7 +91,7 @@ class Trail(_Calls):
         return elapsed
 
     def complete(self) -> float:
-        return self._complete("web_navigate", f"# {next(_SERIAL)}", "- web_")
+        return self._complete("web_type", f"# {next(_SERIAL)}", "- web_")
 
     def _diagnose(self, line: str) -> tuple[float, list[Any]]:
         """The time less the server's debounce, and the findings on that line."""

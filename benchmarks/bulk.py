@@ -1,5 +1,6 @@
 """Times the changes that reach many files of the generated workspace, and the other commands."""
 
+import math
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
@@ -22,14 +23,14 @@ def rows(workspace: Workspace, rounds: Rounds) -> Iterator[list[str]]:
         ):
             buffer = Buffer(client, path, pattern)
             commands.index(client, workspace)
-            pairs = sample(partial(_break_trails, workspace, buffer, trail), count)
+            pairs = sample(partial(_break_trails, workspace, buffer, trail), count, rounds.seconds)
             yield row(f"{name}, to the open trail's findings", [first for first, _ in pairs])
             yield row("The same, to every trail's", [last for _, last in pairs], waits=False)
-        times = sample(partial(_switch_branch, client, workspace), count)
+        times = sample(partial(_switch_branch, client, workspace), count, rounds.seconds)
         yield row("Branch switch of a fifth of the files, to all findings", times, waits=False)
         client.open(workspace.noop_trail, workspace.noop_trail.read_text("utf-8"))
         times = sample(
-            partial(commands.run_step, client, workspace.noop_trail), rounds.requests + 1
+            partial(commands.run_step, client, workspace.noop_trail), rounds.requests + 1, math.inf
         )
         yield row("Run a step of one empty call, first", times[:1], waits=False)
         yield row("The same, warm", times[1:])
@@ -40,7 +41,7 @@ def rows(workspace: Workspace, rounds: Rounds) -> Iterator[list[str]]:
         ("`run`, one empty call", partial(cli, "run", workspace.noop_trail, prints="passed")),
         (f"`check --fix`, mending {len(trails)} trails", partial(commands.fix, workspace, trails)),
     ):
-        yield row(name, sample(probe, count), waits=False)
+        yield row(name, sample(probe, count, rounds.seconds), waits=False)
 
 
 def _break_trails(workspace: Workspace, buffer: Buffer, trail: Trail) -> tuple[float, float]:

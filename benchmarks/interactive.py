@@ -14,7 +14,7 @@ from benchmarks.client import Client
 from benchmarks.commands import ask_to_check, check_workspace
 from benchmarks.timing import Probe, Rounds, figure, sample, timed
 
-COLUMNS = ["Operation", "Median", "Worst", "Worst in the first indexing", "Over 50 ms"]
+COLUMNS = ["Operation", "Rounds", "Median", "Worst", "Worst in the first indexing", "Over 50 ms"]
 
 _LIMIT_MS = 50
 # A keystroke puts the indexing off for up to half a second, so the next must wait for longer.
@@ -136,18 +136,22 @@ def row(name: str, times: list[float], early: float | None = None, waits: bool =
     """`waits` if the user cannot go on without the answer."""
     is_over = waits and max(*times, early or 0) > _LIMIT_MS
     figures = [statistics.median(times), max(times), early]
-    return [name, *(figure(f) if f else "" for f in figures), "**over**" if is_over else ""]
+    cells = [figure(each) if each else "" for each in figures]
+    return [name, str(len(times)), *cells, "**over**" if is_over else ""]
 
 
 def once_indexed(subject: Subject, rounds: Rounds) -> list[tuple[Request, list[float]]]:
     """Nothing is warmed up, and a keystroke comes before each request, as it does in an editor."""
     with closing(Client(subject.root)) as client:
         editor, results = _Editor(client, subject), []
+        check_workspace(client)
         for request in requests(subject):
-            check_workspace(client)
-            results.append((request, sample(_after_typing(editor, request), rounds.requests)))
-            editor.trail.restore()
-            editor.scripts[0].restore()
+            probe = _after_typing(editor, request)
+            results.append((request, sample(probe, rounds.requests, rounds.seconds)))
+            if request.types:
+                editor.trail.restore()
+                editor.scripts[0].restore()
+                check_workspace(client)
         return results
 
 

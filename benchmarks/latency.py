@@ -63,13 +63,20 @@ def main() -> None:
         default=5,
         help="of each new process and each change to many files (default: 5)",
     )
+    parser.add_argument(
+        "--seconds",
+        type=float,
+        default=2,
+        help="after which a row that has no target starts no more rounds (default: 2)",
+    )
     options = parser.parse_args()
+    rounds = Rounds(options.rounds, options.process_rounds, options.seconds)
     # As pip does when it installs the package.
     compileall.compile_dir(_REPOSITORY / "trailblaze_lsp", quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         workspace = Workspace(Path(folder).resolve() / "ours").generate()
         for part in options.parts:
-            _PARTS[part](workspace, Rounds(options.rounds, options.process_rounds))
+            _PARTS[part](workspace, rounds)
 
 
 if __name__ == "__main__":

@@ -11,13 +11,14 @@ import psutil
 Probe = Callable[[], float]
 
 _T = TypeVar("_T")
-_SAMPLED_SECONDS = 4
 
 
 class Rounds(NamedTuple):
     requests: int
     # For what takes long: a new process, or a check of every file.
     processes: int
+    # A row that has no target takes fewer rounds if they are slow.
+    seconds: float
 
 
 def timed(action: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
@@ -26,9 +27,9 @@ def timed(action: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
     return (time.perf_counter() - started) * 1000, result
 
 
-def sample(probe: Callable[[], _T], rounds: int) -> list[_T]:
-    """What is slow gets fewer rounds, so that the whole benchmark stays short."""
-    results, end = [], time.monotonic() + _SAMPLED_SECONDS
+def sample(probe: Callable[[], _T], rounds: int, seconds: float) -> list[_T]:
+    """No round but the first starts after `seconds`."""
+    end, results = time.monotonic() + seconds, [probe()]
     while len(results) < rounds and time.monotonic() < end:
         results.append(probe())
     return results

@@ -13,7 +13,7 @@ from benchmarks.workspace import Workspace
 @pytest.mark.skipif(sys.platform == "win32", reason="the client waits on a pipe with `select`")
 def test_our_side_answers_rightly_on_a_tiny_workspace(tmp_path):
     workspace = Workspace(tmp_path.resolve(), trailmaps=2, tools_each=3, trails_each=2).generate()
-    once, subject = Rounds(1, 1), latency.generated(workspace)
+    once, subject = Rounds(1, 1, 0), latency.generated(workspace)
 
     assert versus.edit_trails(OURS, workspace, once, pause=0)
     assert versus.edit_script(OURS, workspace, once)
