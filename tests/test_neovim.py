@@ -69,12 +69,21 @@ def test_a_run_if_error_shows_and_its_fix_applies(neovim, example):
     assert editor.text == correct
 
 
-@pytest.mark.parametrize(("answer", "in_prose"), [("y", "shop_buy"), ("n", "shop_addToCart")])
-def test_rename_moves_the_file_and_asks_once_about_prose(neovim, example, answer, in_prose):
+@pytest.mark.parametrize(
+    ("path", "at", "answer", "in_prose"),
+    [
+        (f"{TOOLS}/shop_addToCart.ts", "shop_addToCart =", "y", "shop_buy"),
+        (BUY, "shop_addToCart:", "n", "shop_addToCart"),
+    ],
+    ids=["from its script", "from a trail"],
+)
+def test_rename_moves_the_file_and_asks_once_about_prose(
+    neovim, example, path, at, answer, in_prose
+):
     replace(example / BUY, "packs of tea", "packs with shop_addToCart")
     replace(example / TOOLS / "shop_addToCart.ts", "Puts a", "shop_addToCart puts a")
-    editor = neovim(example, BUY)
-    editor.go_to("shop_addToCart:")
+    editor = neovim(example, path)
+    editor.go_to(at)
     editor.keys("grn")
     editor.asks("New Name")
     editor.keys("<C-u>shop_buy<CR>")

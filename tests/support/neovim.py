@@ -5,10 +5,12 @@ import re
 import shutil
 import subprocess
 import sys
+import threading
 import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+import psutil
 import pynvim
 import pytest
 
@@ -18,6 +20,7 @@ PLUGIN = REPOSITORY / "neovim"
 ENABLE = f"vim.opt.runtimepath:append([[{PLUGIN}]]) vim.lsp.enable('trailblaze')"
 
 _WIDTH, _HEIGHT = 120, 60
+_LIFE_SECONDS = 60
 _SCREEN = """
 vim.cmd.redraw()
 local rows = {}
@@ -48,11 +51,14 @@ class Neovim:
         config.parent.mkdir(parents=True, exist_ok=True)
         config.write_text(f"vim.fn.chdir([[{folder}]])\n{init}")
         self._nvim = pynvim.attach("child", argv=[program, "--embed", "-n"])
+        # A request that meets a hit-enter prompt is never answered.
+        self._watchdog = threading.Timer(_LIFE_SECONDS, psutil.Process(self._nvim.call("getpid")).kill)
+        self._watchdog.daemon = True
+        self._watchdog.start()
         self._nvim.ui_attach(_WIDTH, _HEIGHT, ext_linegrid=True)
         self.until(lambda: self.value("vim.v.vim_did_enter"))
 
     def lua(self, code, *arguments):
-        # At a hit-enter prompt this would wait for ever.
         assert not self._nvim.api.get_mode()["blocking"], "Neovim is waiting for a key"
         return self._nvim.exec_lua(code, *arguments)
 
@@ -121,6 +127,7 @@ class Neovim:
             self._nvim.input("<C-c><C-\\><C-n>")
             with suppress(EOFError):
                 self._nvim.quit()
+            self._watchdog.cancel()
             self._nvim.close()
             self._nvim = None
 

@@ -21,12 +21,7 @@ local function list_servers()
   health.start('Servers')
   for _, client in ipairs(server.clients()) do
     local buffers = vim.tbl_count(client.attached_buffers)
-    health.ok(
-      ('Running in %s; buffers attached: %d'):format(
-        client.root_dir or 'no Git repository',
-        buffers
-      )
-    )
+    health.ok(('Running as client %d; buffers attached: %d'):format(client.id, buffers))
     for _, session in ipairs(require('trailblaze.sessions').all(client)) do
       local path = vim.fn.fnamemodify(vim.uri_to_fname(session.uri), ':~:.')
       health.info(('Session of %s, on %s'):format(path, session.device or 'no device yet'))

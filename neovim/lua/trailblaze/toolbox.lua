@@ -43,7 +43,7 @@ local function layout(toolbox)
 end
 
 local function show_details(tool)
-  local lines = { tool.signature, '', vim.trim(tool.description or '') }
+  local lines = { tool.name .. ': ' .. tool.signature, '', vim.trim(tool.description or '') }
   for _, arg in ipairs(tool.args) do
     if (arg.description or '') ~= '' then
       vim.list_extend(lines, { '', ('%s: %s'):format(arg.name, arg.description) })
@@ -75,6 +75,7 @@ function M.show()
   end
   map('K', 'Show the details', show_details)
   map('r', 'Run the tool', function(tool)
+    vim.cmd.fclose()
     require('trailblaze.run').tool(server.file(file.buf), tool.name)
   end)
   map('<CR>', 'Go to the source', function(tool)
