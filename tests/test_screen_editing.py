@@ -292,3 +292,12 @@ async def test_a_selector_that_failed_in_a_script_is_repaired_there(files, adb):
         assert await author.run(1) == "failed"
         author.apply((await author.fixes("go:"))[0].edit)
         assert await author.run(1) == "passed"
+
+
+async def test_a_call_that_goes_by_a_text_is_repaired_with_a_selector(files, adb):
+    calls = "- longPressOnElementWithText:\n    text: Sign on"
+    async with editing(files, trail(calls, "android")) as author:
+        assert await author.run(1) == "failed"
+        author.apply((await author.fixes("longPressOn"))[0].edit)
+        assert "tapOnElementBySelector:" in author.text and "longPress: true" in author.text
+        assert await author.run(1) == "passed"

@@ -6,14 +6,24 @@ import shutil
 
 import pytest
 
-from benchmarks import mutations
+from benchmarks import mutations, repair
 from scripts import derive_framework_data
 from tests.support.checks import apply_change, problems
 from tests.support.editor import start_editor
 from tests.support.processes import cli
 from trailblaze_lsp.ide.rename import rename
+from trailblaze_lsp.ide.selectors.rewriting import as_block, on_one_line
 from trailblaze_lsp.ide.uses import use_at
 from trailblaze_lsp.rules.checker import Checker
+from trailblaze_lsp.screen.engines import Engine, Finder
+from trailblaze_lsp.screen.matcher import find_matches
+from trailblaze_lsp.screen.screens import Screen
+from trailblaze_lsp.screen.suggestions import selector_for
+from trailblaze_lsp.screen.written import selector_value
+from trailblaze_lsp.syntax.nodes import Kind, Scalar
+from trailblaze_lsp.syntax.typescript import Source, children
+from trailblaze_lsp.syntax.yaml_edits import as_yaml
+from trailblaze_lsp.syntax.yaml_parser import parse_yaml
 from trailblaze_lsp.workspace.project import Project
 
 WEB, PHONE = {"web_click", "web_evaluate", "rememberValue"}, {"inputText", "tapOnElementBySelector"}
@@ -88,6 +98,36 @@ def test_check_finds_only_true_faults_in_upstreams_files(upstream):
     assert [each[2] for each in found if each[1] == "unknown-key"] == [
         "contacts_ios_search_active.waypoint.yaml"
     ] * 2
+
+
+def test_check_flags_the_waypoints_that_disagree_with_their_captures(shared, upstream):
+    rows = json.loads((shared / "upstream/waypoint-match-counts.json").read_bytes())
+    stale = [
+        row["waypoint"]
+        for row in rows
+        if (row["matches"] if row["list"] == "forbidden" else row["matches"] < row["minCount"])
+    ]
+    printed = json.loads(cli("check", "trails", "--format", "json", cwd=upstream).stdout)
+    found = [d["path"] for d in printed["diagnostics"] if d["code"] == "waypoint-example-mismatch"]
+    assert sorted(found) == sorted(stale) and len(set(found)) == 66
+
+
+def test_every_suggested_selector_matches_its_element_alone_once_written(upstream):
+    roots = list(repair.captures_in(upstream))
+    assert len(roots) == 183
+    key = Scalar(0, 0, "selector", Kind.STRING)
+    for root in roots:
+        finder = Finder(Screen(root), Engine.QUERY)
+        for node in root.walk():
+            selector = selector_for(finder, node)
+            script = Source(f"({on_one_line(selector, is_yaml=False)})")
+            read = (
+                parse_yaml(as_block({"a": selector}, 0, "\n"), tokens=True).root.get("a"),
+                parse_yaml(as_yaml(selector), tokens=True).root,
+                script.literal(children(children(script.root)[0])[0]),
+            )
+            assert [selector_value(key, each) for each in read] == [selector] * 3
+            assert find_matches(root, selector) == [node]
 
 
 def test_newer_files_lack_only_their_scripted_tools(shared):

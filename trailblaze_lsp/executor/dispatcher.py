@@ -104,7 +104,7 @@ class Dispatcher:
             if span and self._call_context.keeps_screens:
                 session.captures.keep(span.start, sighting.screen)
             # A condition that finds nothing has only picked a branch.
-            if sighting.is_saved or ((sighting.selector or sighting.ref) and not is_condition):
+            if sighting.is_saved or (sighting.is_miss and not is_condition):
                 tool = framework.tools()[call.name]
                 miss = miss_of(sighting, tool, entry.arguments, session.reporter.masker)
         if problem:
@@ -173,7 +173,11 @@ class Dispatcher:
         return session.open_driver().run(name, arguments, self._call_context)
 
     def _note(self, sighting: Sighting) -> None:
-        self._sightings[len(self._running) - 1] = sighting
+        depth = len(self._running) - 1
+        earlier = self._sightings.get(depth)
+        # A drag looks twice, and finding its target does not excuse a stale selector.
+        if sighting.is_miss or not (earlier and earlier.is_saved):
+            self._sightings[depth] = sighting
 
     def _is_on_screen(self, selector: Json) -> bool:
         return bool(self._session.open_driver().find(selector, self._call_context))

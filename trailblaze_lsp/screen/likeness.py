@@ -7,9 +7,12 @@ from functools import lru_cache
 _QUOTED = re.compile(
     r"\\Q(.*?)(?:\\E|\Z)|\\(\W)|(\|)|\\\w|\(\?[a-z-]*[:)]|\[[^\]]*\]|\{[\d,]+\}", re.S
 )
-_WORD = re.compile(r"\d+|[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
+# A symbol or an emoji is a word too.
+_WORD = re.compile(r"\d+|[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|[%\u20a0-\U0010ffff]")
 _LONGEST = 160
 _SAME_WORD = 0.7
+# Any two texts share some letters.
+_CHANCE = 0.4
 
 
 def likeness(wanted: str, actual: str, *, is_pattern: bool) -> float:
@@ -38,21 +41,28 @@ def _compare(wanted: tuple[str, ...], actual: tuple[str, ...]) -> float:
         return 0
     letters = _ratio("".join(wanted), "".join(actual))
     kept, explained = _share(wanted, actual), _share(actual, wanted)
-    words = 0.65 * max(kept, explained) + 0.35 * min(kept, explained)
-    return 1 if letters == 1 else 0.6 * words + 0.4 * letters
+    # Words that were only added, or only dropped, say more than one that was exchanged.
+    words = 0.8 * max(kept, explained) ** 2 + 0.2 * min(kept, explained)
+    return 1 if letters == 1 else 0.55 * words + 0.45 * letters * (letters > _CHANCE)
 
 
 def _share(words: tuple[str, ...], others: tuple[str, ...]) -> float:
     """How much of the words is among the others. A longer word counts for a little more."""
-    weights = [2 + min(len(word), 6) for word in words]
-    found = (1 if w in others else max(_as_word(w, other) for other in others) for w in words)
-    return sum(weight * part for weight, part in zip(weights, found, strict=True)) / sum(weights)
+    weights, left = [4 + min(len(word), 6) for word in words], list(others)
+    found = 0.0
+    for word, weight in zip(words, weights, strict=True):
+        if word in left:
+            left.remove(word)
+            found += weight
+        else:
+            found += weight * max((_as_word(word, o) for o in others if o not in words), default=0)
+    return found / sum(weights)
 
 
 @lru_cache(maxsize=1 << 16)
 def _as_word(word: str, other: str) -> float:
     if word.isdigit() or other.isdigit():
-        return 0.4 * (word.isdigit() and other.isdigit())
+        return 0.3 * (word.isdigit() and other.isdigit())
     if min(len(word), len(other)) > 2 and (word.startswith(other) or other.startswith(word)):
         return 0.85
     return ratio if (ratio := _ratio(word, other)) >= _SAME_WORD else 0

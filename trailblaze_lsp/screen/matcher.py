@@ -21,6 +21,10 @@ def find_matches(root: ScreenNode, selector: dict[str, Json]) -> list[ScreenNode
     return _Search(root).find(selector, 0)
 
 
+def reading_order(node: ScreenNode) -> tuple[int, int]:
+    return (node.bounds.top, node.bounds.left) if node.bounds else (sys.maxsize, 0)
+
+
 def dialect_of(selector: dict[str, Json]) -> str | None:
     """The block that is tested; with none, any node matches."""
     return next((name for name in IDENTITIES if selector.get(name) is not None), None)
@@ -46,7 +50,7 @@ class _Search:
         else:
             scope = [node for match in self.find(parent, depth + 1) for node in match.descendants()]
         found = [node for node in scope if self._matches(node, selector, depth)]
-        found.sort(key=lambda n: (n.bounds.top, n.bounds.left) if n.bounds else (sys.maxsize, 0))
+        found.sort(key=reading_order)
         index = selector.get("index")
         return found if index is None else found[index : index + 1] if index >= 0 else []
 

@@ -15,9 +15,9 @@ from trailblaze_lsp.screen.locating import (
     read_descriptor,
     web_block,
 )
-from trailblaze_lsp.screen.matcher import RELATIONS, dialect_of, field_matches
+from trailblaze_lsp.screen.matcher import RELATIONS, dialect_of, field_matches, reading_order
 from trailblaze_lsp.screen.patterns import quote
-from trailblaze_lsp.screen.traits import is_control, shown, traits_of
+from trailblaze_lsp.screen.traits import is_control, label_of, shown, traits_of
 from trailblaze_lsp.screen.tree import ScreenNode
 from trailblaze_lsp.syntax.nodes import Json
 
@@ -47,10 +47,14 @@ def nearest(finder: Finder, selector: Json, ref: str | None = None) -> list[Scre
 
     scores = {node: score(node) for node in finder.nodes}
     found = [node for node, value in scores.items() if value >= _LEAST]
-    # Of equals, the one that shows and can be acted on.
-    found.sort(key=lambda node: (-round(scores[node], 6), not is_control(node), not node.bounds))
-    index = (selector or {}).get("index") or web_block(selector).get("nthIndex") or 0
-    if 0 < index < len(found) and scores[found[index]] == scores[found[0]]:
+    index = (selector or {}).get("index", web_block(selector).get("nthIndex"))
+    if not finder.is_locator:
+        found.sort(key=reading_order)
+    if index is None:
+        # Of equals, the one that shows and can be acted on.
+        found.sort(key=lambda node: (not is_control(node), not node.bounds))
+    found.sort(key=lambda node: -scores[node])
+    if index and 0 < index < len(found) and scores[found[index]] == scores[found[0]]:
         found.insert(0, found.pop(index))
     return found
 
@@ -121,7 +125,9 @@ class _Scorer:
 
     def _anchor(self, selector: Json) -> list[ScreenNode]:
         if id(selector) not in self._anchors:
-            found = self._finder.try_find(selector) or nearest(self._finder, selector)[:1]
+            if not (found := self._finder.try_find(selector)):
+                near = nearest(self._finder, selector)
+                found = [node for node in near if label_of(node) == label_of(near[0])]
             self._anchors[id(selector)] = found
         return self._anchors[id(selector)]
 

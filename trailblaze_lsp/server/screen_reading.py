@@ -64,10 +64,15 @@ def repairs(runs: Runs, request: Request) -> Iterator[tuple[Finding, list[Change
         miss, script = placed
         own = fixes.site_of_argument(project, path, anchor, miss.argument)
         last = own.span.end if own else finding.span.end
-        if line_start(document.text, anchor) <= end and start <= line_end(document.text, last):
-            found = fixes.site_in_tool(project, path, script, miss.target) if script else None
-            if place := found if script else own and (path, own):
-                yield finding, fixes.repair_changes(project, *place, miss.repairs)
+        if end < line_start(document.text, anchor) or start > line_end(document.text, last):
+            continue
+        if script:
+            if found := fixes.site_in_tool(project, path, script, miss.target):
+                yield finding, fixes.repair_changes(project, *found, miss.repairs)
+        elif own:
+            yield finding, fixes.repair_changes(project, path, own, miss.repairs)
+        else:
+            yield finding, fixes.replacement_changes(project, path, anchor, miss.repairs)
 
 
 def _known(runs: Runs, request: Request) -> "Known | None":

@@ -56,6 +56,10 @@ class Sighting(NamedTuple):
     # Whether `ref` did find an element.
     is_saved: bool = False
 
+    @property
+    def is_miss(self) -> bool:
+        return bool(self.selector or self.ref)
+
 
 class CallContext(NamedTuple):
     trail_folder: str

@@ -113,7 +113,7 @@ def _screens(known: Known, text: str, offset: int, place: _Place) -> Iterator[Se
         yield Seen(LAST_RUN, known.captures[above])
     elif below is not None:
         yield Seen("the next call's last run", known.captures[below])
-    site = site_at(known.project, known.path, offset) if tool else None
+    site = site_at(known.project, known.path, len(text[:offset].rstrip())) if tool else None
     example = (
         known.example(site.classifier, site.waypoint) if site else known.example(place.variant)
     )

@@ -12,7 +12,7 @@ def set_target(text: str, site: Site, target: Json, *, is_yaml: bool) -> list[Ed
     """`target` is a selector, or text for a `ref`. No edits if it is there, or cannot be."""
     link, name = (site.ref, REF) if isinstance(target, str) else (site.selector, site.argument)
     if link:
-        return _rewrite(text, link.value, target, is_yaml)
+        return rewrite(text, link.value, target, is_yaml)
     entry = f"{name}: {on_one_line(target, is_yaml)}"
     edit = add_entries(text, site.owner, [entry]) if name else None
     return [edit] if edit else []
@@ -40,7 +40,7 @@ def as_block(value: dict[str, Json], column: int, newline: str) -> str:
     return (newline + " " * column).join(lines)
 
 
-def _rewrite(text: str, node: Node, value: Json, is_yaml: bool) -> list[Edit]:
+def rewrite(text: str, node: Node, value: Json, is_yaml: bool) -> list[Edit]:
     pairs: list[tuple[Node, Json]] | None = None
     if isinstance(node, Mapping) and isinstance(value, dict):
         if node.entries.keys() == value.keys() and not node.partial:
@@ -48,7 +48,7 @@ def _rewrite(text: str, node: Node, value: Json, is_yaml: bool) -> list[Edit]:
     elif isinstance(node, Sequence) and isinstance(value, list) and len(node.items) == len(value):
         pairs = list(zip(node.items, value, strict=True))
     if pairs is not None:
-        return [edit for inner, new in pairs for edit in _rewrite(text, inner, new, is_yaml)]
+        return [edit for inner, new in pairs for edit in rewrite(text, inner, new, is_yaml)]
     if is_yaml and is_null(node):
         return [fill_null(text, node, as_yaml(value))]
     if isinstance(node, Scalar) and node.text == str(value):

@@ -98,7 +98,7 @@ def _of_calls(calls: Iterable[Call], base: int, slot: str) -> Iterator[Site]:
     waypoint = None
     for call in walk(calls):
         if tool := framework.tools().get(call.name):
-            key, arguments = _moved(call.key, base), _moved(call.arguments, base)
+            key, arguments = moved(call.key, base), moved(call.arguments, base)
             owner = Link(Mapping(key.start, arguments.end, {}), key, arguments)
             for site in _of_call(owner, tool):
                 yield site._replace(classifier=slot, waypoint=waypoint)
@@ -141,13 +141,13 @@ def _entry(node: Node | None, name: str | None) -> Link | None:
     return None
 
 
-def _moved(node: _N, by: int) -> _N:
-    moved = replace(node, start=node.start + by, end=node.end + by)
-    if isinstance(moved, Mapping):
-        moved.entries = {n: (_moved(k, by), _moved(v, by)) for n, (k, v) in moved.entries.items()}
-    elif isinstance(moved, Sequence):
-        moved.items = [_moved(item, by) for item in moved.items]
-    return moved
+def moved(node: _N, by: int) -> _N:
+    copy = replace(node, start=node.start + by, end=node.end + by)
+    if isinstance(copy, Mapping):
+        copy.entries = {n: (moved(k, by), moved(v, by)) for n, (k, v) in copy.entries.items()}
+    elif isinstance(copy, Sequence):
+        copy.items = [moved(item, by) for item in copy.items]
+    return copy
 
 
 def _span(link: Link) -> Span:
