@@ -52,7 +52,9 @@ class Neovim:
         config.write_text(f"vim.fn.chdir([[{folder}]])\n{init}")
         self._nvim = pynvim.attach("child", argv=[program, "--embed", "-n"])
         # A request that meets a hit-enter prompt is never answered.
-        self._watchdog = threading.Timer(_LIFE_SECONDS, psutil.Process(self._nvim.call("getpid")).kill)
+        self._watchdog = threading.Timer(
+            _LIFE_SECONDS, psutil.Process(self._nvim.call("getpid")).kill
+        )
         self._watchdog.daemon = True
         self._watchdog.start()
         self._nvim.ui_attach(_WIDTH, _HEIGHT, ext_linegrid=True)

@@ -122,6 +122,8 @@ end
 function M.on_command(command, context)
   task.start(function()
     local file, name = server.file(context.bufnr), command.command:match('%.(.*)')
+    -- An action that shows the browser must not be undone by the next run.
+    headed = command.arguments[1].headed or headed
     if name == 'runTool' then
       M.tool(file, command.arguments[1].name)
     else
