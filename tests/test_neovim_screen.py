@@ -85,7 +85,7 @@ def test_on_android_an_element_is_picked_from_a_list(neovim, files, adb):  # noq
     editor.shows("^Step 1 passed")
     assert adb.state()["screen"] == "form"
     editor.run("pick", at="resourceIdRegex")
-    editor.choose(".*Sign in")
+    editor.choose('Button "Sign in"$')
     editor.shows("^Picked .*Sign in")
     editor.run("step")
     editor.shows("^Step 1 passed")

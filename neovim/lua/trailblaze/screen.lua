@@ -24,8 +24,15 @@ function M.follow_cursor()
   end)
 end
 
-local function describe(choice)
-  return choice.detail and ('%s  (%s)'):format(choice.label, choice.detail) or choice.label
+---A selector is long, so it is shown only to tell namesakes apart.
+local function choose(choices)
+  local counts = {}
+  for _, choice in ipairs(choices) do
+    counts[choice.label] = (counts[choice.label] or 0) + 1
+  end
+  return task.select(choices, 'Pick an element:', function(choice)
+    return counts[choice.label] > 1 and choice.label .. '  ' .. choice.detail or choice.label
+  end)
 end
 
 function M.pick()
@@ -36,7 +43,7 @@ function M.pick()
   end
   local result = server.execute(file.client, 'pickElement', request)
   if result.status == 'choose' then
-    request.choice = task.select(result.choices, 'Pick an element:', describe).id
+    request.choice = choose(result.choices).id
     result = server.execute(file.client, 'pickElement', request)
   end
   if result.status == 'unavailable' then
