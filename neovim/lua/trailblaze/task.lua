@@ -38,9 +38,12 @@ end
 
 ---The item that the user picks. Dismissing the list ends the task.
 function M.select(items, prompt, format_item)
-  return M.await(function(done)
+  local item = M.await(function(done)
     vim.ui.select(items, { prompt = prompt, format_item = format_item }, done)
-  end) or M.abort()
+  end)
+  -- Any message below the built-in list would end in a hit-enter prompt.
+  vim.cmd.redraw()
+  return item or M.abort()
 end
 
 return M
