@@ -1,6 +1,7 @@
 """The changes that the repair benchmark makes to a text or an id.
 
-The ranking may be tuned on `TUNING` alone. `HELD_OUT` has other kinds and other seeds.
+The ranking may be tuned on the two tuning suites. `HELD_OUT` has other kinds and other seeds:
+to tune on it is to spend it, and then it needs a successor.
 """
 
 import re
@@ -13,6 +14,8 @@ Change = Callable[[str, Random], str]
 
 _WORDS = ("new", "my", "all", "main", "your", "more", "quick", "now", "here", "other")
 _ID_WORDS = ("item", "view", "action", "primary", "widget", "box", "ui", "content")
+_OTHER_WORDS = ("open", "default", "saved", "list", "panel", "current", "extra", "top", "show")
+_PHRASES = ("Go to {}", "{} and more", "Tap {} to continue", "{}, optional")
 _ID_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
 
@@ -50,6 +53,11 @@ def _typo(text: str, random: Random) -> str:
     return text[:at] + text[at + 1 :] if len(text) > 3 else text
 
 
+def _swapped(text: str, random: Random) -> str:
+    at = random.randrange(len(text))
+    return text[:at] + text[at : at + 2][::-1] + text[at + 2 :] if len(text) > 3 else text
+
+
 def _other_number(text: str, random: Random) -> str:
     return re.sub(r"\d+", lambda old: str(int(old[0]) + random.randint(1, 40)), text, count=1)
 
@@ -76,7 +84,8 @@ TUNING = Suite(
         "first part dropped": _parts(lambda parts, *_: parts[1:], 3),
     },
 )
-HELD_OUT = Suite(
+# Held out at first, when it measured 88.5% and 96.3%, and tuned on since.
+SECOND_TUNING = Suite(
     (7001, 7002, 7003),
     {
         "word inserted": _words(lambda w, at, r: [*w[:at], r.choice(_WORDS), *w[at:]]),
@@ -95,5 +104,33 @@ HELD_OUT = Suite(
             lambda p, at, _: [*p[:at], _without_vowels(p[at]), *p[at + 1 :]]
         ),
         "hash added": _parts(lambda parts, _, r: [*parts, f"{r.getrandbits(24):06x}"]),
+    },
+)
+HELD_OUT = Suite(
+    (9101, 9102, 9103),
+    {
+        "any word dropped": _words(lambda words, at, _: words[:at] + words[at + 1 :], 2),
+        "two words for one": _words(
+            lambda w, at, r: [*w[:at], *r.sample(_OTHER_WORDS, 2), *w[at + 1 :]], 2
+        ),
+        "put in a phrase": lambda text, r: r.choice(_PHRASES).format(text),
+        "letters swapped": _swapped,
+        "other ending": _words(
+            lambda w, *_: [re.sub("(?<=[a-z]{2})e?$", "ing", w[0], count=1), *w[1:]]
+        ),
+        "word abbreviated": _words(lambda w, at, _: [*w[:at], w[at][:3] + ".", *w[at + 1 :]], 2),
+        "words run together": _words(lambda w, *_: ["".join(w[:2]), *w[2:]], 2),
+        "icon added": lambda text, r: f"{r.choice('★✓→🛒')} {text}",
+    },
+    {
+        "any part dropped": _parts(lambda parts, at, _: parts[:at] + parts[at + 1 :], 2),
+        "part inserted": _parts(
+            lambda p, at, r: [*p[: at + 1], r.choice(_OTHER_WORDS), *p[at + 1 :]]
+        ),
+        "parts cut short": _parts(lambda parts, *_: [part[:4] for part in parts]),
+        "ends exchanged": _parts(lambda p, _, r: [r.choice(_OTHER_WORDS), *p[:-1]], 2),
+        "made a CSS module's": _parts(
+            lambda p, _, r: ["styles", "".join(p), f"{r.getrandbits(20):05x}"], joiner="__"
+        ),
     },
 )
