@@ -39,11 +39,23 @@ def _words(text: str) -> tuple[str, ...]:
 def _compare(wanted: tuple[str, ...], actual: tuple[str, ...]) -> float:
     if not wanted or not actual:
         return 0
-    letters = _ratio("".join(wanted), "".join(actual))
+    if "".join(wanted) == "".join(actual):
+        return 1
+    letters = max(
+        _ratio(*("".join(order(w)) for w in (wanted, actual))) for order in (list, sorted)
+    )
     kept, explained = _share(wanted, actual), _share(actual, wanted)
-    # Words that were only added, or only dropped, say more than one that was exchanged.
-    words = 0.8 * max(kept, explained) ** 2 + 0.2 * min(kept, explained)
-    return 1 if letters == 1 else 0.55 * words + 0.45 * letters * (letters > _CHANCE)
+    # Words that were added say less against it than words that are gone.
+    words = 0.55 * kept + 0.45 * explained
+    # A text with one word exchanged keeps its form.
+    in_place = sum(a == b for a, b in zip(wanted, actual, strict=False)) / len(wanted)
+    form = in_place * (len(wanted) == len(actual))
+    is_whole = max(kept, explained) == 1
+    return (
+        0.6 * words
+        + 0.25 * letters * (letters > _CHANCE)
+        + 0.1 * max(form, kept == 1, 0.5 * is_whole)
+    )
 
 
 def _share(words: tuple[str, ...], others: tuple[str, ...]) -> float:
@@ -63,9 +75,14 @@ def _share(words: tuple[str, ...], others: tuple[str, ...]) -> float:
 def _as_word(word: str, other: str) -> float:
     if word.isdigit() or other.isdigit():
         return 0.3 * (word.isdigit() and other.isdigit())
-    if min(len(word), len(other)) > 2 and (word.startswith(other) or other.startswith(word)):
-        return 0.85
-    return ratio if (ratio := _ratio(word, other)) >= _SAME_WORD else 0
+    short, long = sorted((word, other), key=len)
+    if long.startswith(short):
+        return 0.85 if len(short) > 2 else 0.5
+    if (ratio := _ratio(word, other)) >= _SAME_WORD:
+        return ratio
+    letters = iter(long)
+    is_abbreviation = short[0] == long[0] and all(letter in letters for letter in short)
+    return _SAME_WORD * is_abbreviation
 
 
 def _ratio(one: str, other: str) -> float:

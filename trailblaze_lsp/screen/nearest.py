@@ -1,6 +1,7 @@
 """The nodes that come closest to a selector that matches none."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -27,6 +28,10 @@ _KIND_WEIGHT, _PLACE_WEIGHT, _FLAG_WEIGHT, _REF_WEIGHT = 0.35, 0.3, 0.15, 0.5
 _ELSEWHERE = 0.7
 # Below this a node has nothing to do with the selector.
 _LEAST = 0.2
+# For one of `Row 1`, `Row 2`…; for more or fewer equal nodes than the selector expects; and for
+# all but one of them.
+_IN_SERIES, _OTHER_COUNT, _TWIN = 0.75, 0.9, 0.75
+_NUMBER = re.compile(r"\d+")
 _CSS_NOISE = re.compile(r"data-test-?id|:[\w-]+(?:\([^)]*\))?|\b\w+(?=[#.\[])")
 
 
@@ -53,10 +58,27 @@ def nearest(finder: Finder, selector: Json, ref: str | None = None) -> list[Scre
     if index is None:
         # Of equals, the one that shows and can be acted on.
         found.sort(key=lambda node: (not is_control(node), not node.bounds))
-    found.sort(key=lambda node: -scores[node])
-    if index and 0 < index < len(found) and scores[found[index]] == scores[found[0]]:
-        found.insert(0, found.pop(index))
-    return found
+    named = [field for each in written for field in fields_of(each)]
+    _discount_lookalikes(scores, found, named, index)
+    return sorted(found, key=lambda node: -scores[node])
+
+
+def _discount_lookalikes(
+    scores: dict[ScreenNode, float], found: list[ScreenNode], fields: list[str], index: int | None
+) -> None:
+    """The selector meant one element, so one of many alike is more likely its neighbour."""
+    wordings = {node: str([node.value_for(field) for field in fields]) for node in found}
+    twins: dict[tuple[str, float], list[ScreenNode]] = {}
+    for node in found:
+        twins.setdefault((wordings[node], scores[node]), []).append(node)
+    series = Counter(_NUMBER.sub("0", wording) for wording in set(wordings.values()))
+    for (wording, _), nodes in twins.items():
+        fits = len(nodes) == 1 if index is None else 0 <= index < len(nodes) and len(nodes) > 1
+        meant = nodes[index or 0] if fits else nodes[0]
+        factor = 1 if fits else _OTHER_COUNT
+        factor *= _IN_SERIES if series[_NUMBER.sub("0", wording)] > 2 else 1
+        for node in nodes:
+            scores[node] *= factor * (1 if node is meant else _TWIN)
 
 
 def as_tested(finder: Finder, target: Json) -> Json:
