@@ -1,6 +1,6 @@
 """Measures how often a repair suggests the element that a broken selector meant.
 
-python -m benchmarks.repair CHECKOUT [tuning|second-tuning]
+python -m benchmarks.repair CHECKOUT [tuning-1|tuning-2|tuning-3]
 
 A case takes an element, writes its selector, and changes the text or id that the selector names,
 wherever the screen has it. Up to three other elements change too. The ranking is given only the
@@ -20,7 +20,7 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple, cast
 
-from benchmarks.repair_changes import HELD_OUT, SECOND_TUNING, TUNING, Suite
+from benchmarks.repair_changes import HELD_OUT, SECOND_TUNING, THIRD_TUNING, TUNING, Suite
 from trailblaze_lsp.catalog.drivers import DEFAULT_DRIVERS
 from trailblaze_lsp.executor.drivers.protocol import DeviceRequest
 from trailblaze_lsp.executor.drivers.registry import Drivers
@@ -176,5 +176,5 @@ def _rank(hits: list[bool]) -> int | None:
 
 
 if __name__ == "__main__":
-    suites = {"tuning": TUNING, "second-tuning": SECOND_TUNING}
+    suites = {"tuning-1": TUNING, "tuning-2": SECOND_TUNING, "tuning-3": THIRD_TUNING}
     sys.exit(main(Path(sys.argv[1]).absolute(), suites[sys.argv[2]] if sys.argv[2:] else HELD_OUT))

@@ -1,6 +1,6 @@
 """The changes that the repair benchmark makes to a text or an id.
 
-The ranking may be tuned on the two tuning suites. `HELD_OUT` has other kinds and other seeds:
+The ranking may be tuned on the tuning suites. `HELD_OUT` has other kinds and other seeds:
 to tune on it is to spend it, and then it needs a successor.
 """
 
@@ -15,6 +15,7 @@ Change = Callable[[str, Random], str]
 _WORDS = ("new", "my", "all", "main", "your", "more", "quick", "now", "here", "other")
 _ID_WORDS = ("item", "view", "action", "primary", "widget", "box", "ui", "content")
 _OTHER_WORDS = ("open", "default", "saved", "list", "panel", "current", "extra", "top", "show")
+_LAST_WORDS = ("shared", "recent", "entry", "manage", "field", "active", "core", "group")
 _PHRASES = ("Go to {}", "{} and more", "Tap {} to continue", "{}, optional")
 _ID_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
@@ -106,7 +107,8 @@ SECOND_TUNING = Suite(
         "hash added": _parts(lambda parts, _, r: [*parts, f"{r.getrandbits(24):06x}"]),
     },
 )
-HELD_OUT = Suite(
+# Likewise, at 85.7% and 95.2%.
+THIRD_TUNING = Suite(
     (9101, 9102, 9103),
     {
         "any word dropped": _words(lambda words, at, _: words[:at] + words[at + 1 :], 2),
@@ -132,5 +134,26 @@ HELD_OUT = Suite(
         "made a CSS module's": _parts(
             lambda p, _, r: ["styles", "".join(p), f"{r.getrandbits(20):05x}"], joiner="__"
         ),
+    },
+)
+HELD_OUT = Suite(
+    (5501, 5502, 5503),
+    {
+        "longest word exchanged": _words(
+            lambda w, _, r: [r.choice(_LAST_WORDS) if e == max(w, key=len) else e for e in w], 2
+        ),
+        "word moved": _words(lambda w, at, _: [w[at], *w[:at], *w[at + 1 :]], 2),
+        "state added": lambda text, r: f"{text} - {r.choice(_LAST_WORDS)}, {r.randint(1, 5)} of 9",
+        "letter accented": lambda text, _: text.replace("e", "é", 1),
+        "made a question": lambda text, _: f"{text.capitalize()} again?",
+        "first half kept": _words(lambda words, *_: words[: (len(words) + 1) // 2], 2),
+        "word split": _words(lambda w, at, _: [*w[:at], f"{w[at][:3]}-{w[at][3:]}", *w[at + 1 :]]),
+    },
+    {
+        "namespaced": _parts(lambda p, _, r: [*r.sample(_LAST_WORDS, 2), *p], joiner="."),
+        "last part exchanged": _parts(lambda p, _, r: [*p[:-1], r.choice(_LAST_WORDS)], 2),
+        "part made plural": _parts(lambda p, at, _: [*p[:at], p[at] + "s", *p[at + 1 :]]),
+        "part made an initial": _parts(lambda p, at, _: [*p[:at], p[at][0], *p[at + 1 :]], 2),
+        "numbered in capitals": _parts(lambda p, _, r: [*map(str.upper, p), str(r.randint(1, 99))]),
     },
 )
