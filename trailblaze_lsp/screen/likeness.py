@@ -9,6 +9,7 @@ _QUOTED = re.compile(
 )
 # A symbol or an emoji is a word too.
 _WORD = re.compile(r"\d+|[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|[%\u20a0-\U0010ffff]")
+_HASH = re.compile(r"(?<![A-Za-z\d])(?=\d*[a-f])(?=[a-f]*\d)[a-f\d]{5,}(?![A-Za-z\d])")
 _LONGEST = 160
 _SAME_WORD = 0.7
 # Any two texts share some letters.
@@ -30,8 +31,8 @@ def _spelt_out(pattern: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=1 << 14)
 def _words(text: str) -> tuple[str, ...]:
-    """An Android id is without its package, which all of a screen's ids share."""
-    text = text.rpartition(":id/")[2][:_LONGEST]
+    """An Android id is without its package, which all ids share. A hash is one word."""
+    text = _HASH.sub("0", text.rpartition(":id/")[2][:_LONGEST])
     return tuple(word.casefold() for word in _WORD.findall(text)) or tuple(text.split())
 
 
@@ -41,6 +42,8 @@ def _compare(wanted: tuple[str, ...], actual: tuple[str, ...]) -> float:
         return 0
     if "".join(wanted) == "".join(actual):
         return 1
+    if len(wanted) > 1 and "".join(wanted) in actual:
+        return _compare(("".join(wanted),), actual) ** 0.5
     letters = max(
         _ratio(*("".join(order(w)) for w in (wanted, actual))) for order in (list, sorted)
     )
@@ -61,11 +64,14 @@ def _compare(wanted: tuple[str, ...], actual: tuple[str, ...]) -> float:
 def _share(words: tuple[str, ...], others: tuple[str, ...]) -> float:
     """How much of the words is among the others. A longer word counts for a little more."""
     weights, left = [4 + min(len(word), 6) for word in words], list(others)
-    found = 0.0
+    found, joined = 0.0, "".join(others)
     for word, weight in zip(words, weights, strict=True):
         if word in left:
             left.remove(word)
             found += weight
+        elif word in joined and len(word) > 3 and word not in others:
+            # Words may have been run together, or split.
+            found += weight * 0.9
         else:
             found += weight * max((_as_word(word, o) for o in others if o not in words), default=0)
     return found / sum(weights)
@@ -82,7 +88,7 @@ def _as_word(word: str, other: str) -> float:
         return ratio
     letters = iter(long)
     is_abbreviation = short[0] == long[0] and all(letter in letters for letter in short)
-    return _SAME_WORD * is_abbreviation
+    return _SAME_WORD * (is_abbreviation or word[:4] == other[:4])
 
 
 def _ratio(one: str, other: str) -> float:
