@@ -1,5 +1,6 @@
 """How much a text on the screen resembles the one that a selector asks for."""
 
+import math
 import re
 from difflib import SequenceMatcher
 from functools import lru_cache
@@ -43,7 +44,8 @@ def _compare(wanted: tuple[str, ...], actual: tuple[str, ...]) -> float:
     if "".join(wanted) == "".join(actual):
         return 1
     if len(wanted) > 1 and "".join(wanted) in actual:
-        return _compare(("".join(wanted),), actual) ** 0.5
+        # All of it is there, run together, which is no coincidence.
+        return math.sqrt(_compare(("".join(wanted),), actual))
     letters = max(
         _ratio(*("".join(order(w)) for w in (wanted, actual))) for order in (list, sorted)
     )
