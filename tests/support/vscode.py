@@ -27,6 +27,7 @@ _SETTINGS = {
     "telemetry.telemetryLevel": "off",
     "chat.disableAIFeatures": True,
     "files.autoSave": "off",
+    "editor.stickyScroll.enabled": False,
     "editor.minimap.enabled": False,
     "editor.wordBasedSuggestions": "off",
     "typescript.disableAutomaticTypeAcquisition": True,
@@ -71,6 +72,8 @@ class VsCode:
             "EXTENSIONS_GALLERY": "{}",
             "XDG_CONFIG_HOME": str(home / "config"),
             "XDG_DATA_HOME": str(home / "share"),
+            # As when it is started from a terminal, so that it takes no PATH from a login shell.
+            "VSCODE_CLI": "1",
             "PATH": path_without("trailblaze-lsp"),
         }
         # Its own Node, since under an older one the workbench loads and no extension does.
@@ -90,6 +93,9 @@ class VsCode:
         path = self.home / "data/User/settings.json"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(_SETTINGS | settings))
+
+    def log(self, name="Trailblaze"):
+        return "".join(path.read_text() for path in self.home.glob(f"data/logs/**/{name}.log"))
 
     @contextmanager
     def window(self, folder, *, asks_for_trust=False, **environment):
@@ -118,7 +124,7 @@ class VsCode:
                 page = context.new_page()
                 address = eventually(lambda: re.search(r"listening on (\S+)", log.read_text()))[1]
                 page.goto(f"{address}?{urlencode({'folder': folder})}")
-                yield Window(page, folder)
+                yield Window(page, folder, self.log)
         finally:
             os.killpg(server.pid, signal.SIGKILL)
             server.wait()

@@ -19,6 +19,8 @@ export class ActiveFile {
   readonly onDidChange = this.changed.event;
   private readonly listeners: vscode.Disposable;
   private asked = 0;
+  /** Unlike `current`, it outlasts a restart of the server. */
+  private lastUri: string | undefined;
 
   constructor(private readonly server: Server) {
     const refresh = () => void this.refresh();
@@ -47,9 +49,10 @@ export class ActiveFile {
     const turn = ++this.asked;
     const document = vscode.window.activeTextEditor?.document;
     const active = document && isServed(document) ? document.uri.toString() : undefined;
-    const found = (await this.describe(active)) ?? (await this.describe(this.current?.uri));
+    const found = (await this.describe(active)) ?? (await this.describe(this.lastUri));
     if (turn !== this.asked || JSON.stringify(found) === JSON.stringify(this.current)) return;
     this.current = found;
+    this.lastUri = found?.uri ?? this.lastUri;
     this.changed.fire();
   }
 

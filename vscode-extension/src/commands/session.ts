@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import { askOne, askText } from "../prompts";
+import type { Server } from "../server/server";
 import { setShowBrowser, setting } from "../settings";
 import { asLabel } from "../text";
 import type { CommandTable, Parts } from "./table";
@@ -34,9 +35,8 @@ export function sessionCommands({ server, active, runner, status }: Parts): Comm
     },
 
     async switchTarget() {
-      const { uri } = activeTrail();
-      const target = await askTarget(await server.call("listTargets", { uri }));
-      if (!target) throw new Error("this workspace has no targets.");
+      const { uri, trail } = activeTrail();
+      const target = await askTarget(server, uri, trail.target);
       await server.call("setTarget", { uri, target });
     },
 
@@ -61,11 +61,10 @@ export function sessionCommands({ server, active, runner, status }: Parts): Comm
   };
 }
 
-export async function askTarget(targets: { id: string; description: string }[]) {
-  const items = targets.map(({ id, description }) => ({
-    id,
-    label: asLabel(id),
-    description: asLabel(description ?? ""),
-  }));
-  return items.length ? (await askOne(items, "Target")).id : undefined;
+/** The `current` one comes first. */
+export async function askTarget(server: Server, uri: string, current?: string | null) {
+  const items = (await server.call("listTargets", { uri }))
+    .map(({ id, description }) => ({ id, label: asLabel(id), description: asLabel(description) }))
+    .sort((a, b) => Number(b.id === current) - Number(a.id === current));
+  return (await askOne(items, "Which target does the trail test?")).id;
 }

@@ -13,8 +13,7 @@ export function workspaceCommands({ server, active }: Parts): CommandTable {
   return {
     async newTrail(clicked: unknown) {
       const uri = placeOf(clicked);
-      const targets = await server.call("listTargets", { uri });
-      const target = targets.length === 1 ? targets[0]?.id : await askTarget(targets);
+      const target = await askTarget(server, uri, active.current?.toolbox.trailmap);
       const name = await askText({ title: "Name of the new trail", placeHolder: "checkout" });
       await open(await server.call("newTrail", { uri, name, target }));
     },
@@ -23,7 +22,9 @@ export function workspaceCommands({ server, active }: Parts): CommandTable {
       const uri = placeOf(clicked);
       const trailmaps = await server.call("listTrailmaps", { uri });
       const items = trailmaps.map(({ id }) => ({ id, label: asLabel(id) }));
-      const trailmap = (items.length > 1 ? await askOne(items, "Trailmap") : items[0])?.id;
+      const trailmap = (
+        items.length > 1 ? await askOne(items, "Which trailmap gets the tool?") : items[0]
+      )?.id;
       const value = trailmap ? `${trailmap.replace(/\W/g, "_")}_` : "";
       const valueSelection: [number, number] = [value.length, value.length];
       const name = await askText({ title: "Name of the new tool", value, valueSelection });

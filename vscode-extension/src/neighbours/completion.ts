@@ -2,25 +2,36 @@
 
 import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient";
-import { OtherProviders } from "./others";
 
 const { EnumMember, Snippet, Text } = vscode.CompletionItemKind;
+// VS Code cannot ask every provider but ours, so this trigger character tells ours to stay silent.
+const ECHO = "\0";
 
 export function uniqueCompletions(): Middleware {
-  const others = new OtherProviders<vscode.CompletionList>("vscode.executeCompletionItemProvider");
   return {
     async provideCompletionItem(document, position, context, token, next) {
-      if (others.isEcho(document, position)) return null;
+      if (context.triggerCharacter === ECHO) return null;
       const answer = await next(document, position, context, token);
       const ours = Array.isArray(answer) ? new vscode.CompletionList(answer) : answer;
       if (!ours?.items.length || token.isCancellationRequested) return ours;
-      const theirs = (await others.ask(document, position)).items.filter(isRival);
+      const theirs = await othersAt(document, position);
       // TypeScript marks an optional property with a question mark.
       const taken = new Set(theirs.map((item) => labelOf(item).replace(/\?$/, "")));
       ours.items = ours.items.filter((item) => !taken.has(spelling(item)));
       return ours;
     },
   };
+}
+
+async function othersAt({ uri }: vscode.TextDocument, position: vscode.Position) {
+  const command = "vscode.executeCompletionItemProvider";
+  const list: vscode.CompletionList = await vscode.commands.executeCommand(
+    command,
+    uri,
+    position,
+    ECHO,
+  );
+  return list.items.filter(isRival);
 }
 
 /** The file's own words are offered only when nothing else is, and a snippet is another thing. */

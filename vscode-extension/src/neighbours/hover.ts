@@ -2,16 +2,25 @@
 
 import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient";
-import { OtherProviders } from "./others";
 
 export function uniqueHovers(): Middleware {
-  const others = new OtherProviders<vscode.Hover[]>("vscode.executeHoverProvider");
+  // VS Code cannot ask every provider but ours, so ours stays silent once at each of these places.
+  const echoes = new Set<string>();
   return {
     async provideHover(document, position, token, next) {
-      if (others.isEcho(document, position)) return null;
+      const place = `${document.uri}:${position.line}:${position.character}`;
+      if (echoes.delete(place)) return null;
       const ours = await next(document, position, token);
       if (!ours) return ours;
-      const theirs = words((await others.ask(document, position)).map(markdownOf).join(""));
+      echoes.add(place);
+      const command = "vscode.executeHoverProvider";
+      const others = await vscode.commands.executeCommand<vscode.Hover[]>(
+        command,
+        document.uri,
+        position,
+      );
+      echoes.delete(place);
+      const theirs = words(others.map(markdownOf).join(""));
       const all = markdownOf(ours).split("\n\n");
       const isShared = (paragraph: string) => theirs.includes(words(paragraph));
       // Whoever has the same docs has read the typings, and gives the signature in its own words.
