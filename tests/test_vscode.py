@@ -4,6 +4,7 @@ The tests share one window, since starting one takes longer than most of them.
 """
 
 import json
+import os
 import re
 import shutil
 
@@ -12,8 +13,9 @@ import yaml
 from playwright.sync_api import expect
 
 from tests.conftest import REPOSITORY
+from tests.support.fake_adb import FakeAdb
 from tests.support.processes import eventually, is_gone, python, read_pids, sleeper
-from tests.support.vscode import VsCode
+from tests.support.vscode import VsCode, path_without, virtual_display
 from tests.support.vscode_files import TOOLS, script, trail
 
 OPEN_SHOP = ("Go to the shop", "web_navigate: {url: shop.html}")
@@ -25,17 +27,30 @@ FAULTS = """await ctx.tools.web_clik({ ref: "a" });
   await ctx.tools.shop_addToCart({ product: "Coffee" });
   await ctx.tools.runIf({ condition: { tool: { shop_describeHost: {} } }, then: [{ nope: {} }] });
   if (ctx.host.os === "darwin") return "";"""
+# It clicks as a user would while picking, and tells once the editor has outlined the heading.
+PICK_PAGE = """<button>One</button> <button id="two">Two</button> <h1 id="head">Top</h1> <p id="told"></p>
+<script>
+  setInterval(() => two.click(), 1500);
+  setInterval(() => {
+    if (getComputedStyle(head).outlineStyle == "solid") told.textContent = "It was outlined";
+  }, 100);
+</script>"""
 
 
 @pytest.fixture(scope="module")
 def code(tmp_path_factory):
-    return VsCode(tmp_path_factory.mktemp("profile"))
+    profile = VsCode(tmp_path_factory.mktemp("profile"))
+    profile.install_yaml_neighbour()
+    return profile
 
 
 @pytest.fixture(scope="module")
 def shared_window(code, tmp_path_factory):
     folder = tmp_path_factory.mktemp("workspace") / "shop"
-    with code.window(shutil.copytree(REPOSITORY / "examples/shop", folder)) as window:
+    shutil.copytree(REPOSITORY / "examples/shop", folder)
+    adb = FakeAdb(tmp_path_factory.mktemp("phone") / "adb")
+    path = f"{adb.folder / 'bin'}{os.pathsep}{path_without('trailblaze-lsp')}"
+    with virtual_display() as display, code.window(folder, PATH=path, DISPLAY=display) as window:
         page = window.read("app/index.html")
         window.write("trails/shop.html", page.replace("Math.random() < 0.5", "false"))
         window.wait_for_server()
@@ -108,10 +123,27 @@ def test_nothing_shows_twice_beside_typescript(window, has_typings):
     }.items():
         window.clear_line()
         window.type(typed)
-        assert sorted(label.rstrip("?") for label in window.suggest()) == expected
+        labels = [label.rstrip("?") for label in window.suggest()]
+        assert sorted(labels[: len(expected)]) == expected
+        assert len(set(labels)) == len(labels)
     # Only the server's item brings the arguments.
     window.press("Enter")
     expect(window.editor).to_contain_text(re.compile(r"account_newCustomer\(\{\sname:"))
+    window.command("File: Revert File")
+
+
+def test_nothing_shows_twice_beside_red_hats_yaml_server(window):
+    name, schema = "trails/schema.trail.yaml", REPOSITORY / "schemas/trail.schema.json"
+    text = trail("Schema", ("Slip", "web_clik: {}"), config="priorty: P1")
+    window.write(name, f"# yaml-language-server: $schema={schema}\n{text}")
+    window.open(name, "priorty")
+    window.show_problems("schema.trail.yaml")
+    expect(window.problems.filter(has_text="yaml-schema")).to_contain_text("priorty")
+    expect(window.problems).to_have_text([re.compile("priorty"), re.compile("no tool `web_clik`")])
+    window.open(name, "priorty")
+    window.clear_line()
+    window.type("pri")
+    assert window.suggest().count("priority") == 1
     window.command("File: Revert File")
 
 
@@ -191,6 +223,48 @@ def test_a_step_passes_another_fails_and_its_repair_passes_in_the_same_session(w
     expect(peek).to_contain_text("no element matches")
     assert eventually(lambda: peek.locator("img").evaluate("image => image.naturalWidth"))
     window.press("Escape")
+
+    window.open(name, "web_click")
+    window.quick_fix("Add Compass")
+    window.run_at(name, "- step: Add")
+    window.expect_verdict("Add a compass", "Passed")
+    window.run_at(name, "- step: See")
+    window.expect_verdict("See it in the cart", "Passed")
+    assert "ariaNameRegex: Add Compass}" in window.read(name)
+
+
+def test_a_selector_is_picked_and_outlined_in_a_visible_browser(window):
+    name = "trails/pick.trail.yaml"
+    window.write("trails/pick.html", PICK_PAGE)
+    steps = [
+        ("Show the page", "web_navigate: {url: pick.html}"),
+        ("Press", "web_click: {nodeSelector: {web: {ariaRole: button, ariaNameRegex: One}}}"),
+        ("Point", "web_hover: {nodeSelector: {web: {ariaRole: heading}}}"),
+        ("Check the outline", "web_verifyTextVisible: {text: It was outlined}"),
+    ]
+    window.write(name, trail("Pick", *steps))
+    window.open(name, "ariaRole")
+    window.command("Trailblaze: Pick Element")
+    window.toasts.get_by_role("button", name="Run to Here in a Visible Browser").click()
+    expect(window.editor).to_contain_text(re.compile(r"ariaNameRegex:\sTwo"))
+    window.save()
+    window.open(name, "heading")
+    window.page.wait_for_timeout(1000)
+    window.run_at(name, "- step: Check")
+    window.expect_verdict("Check the outline", "Passed")
+
+
+def test_on_android_an_element_is_picked_from_a_list(window):
+    name = "trails/phone.trail.yaml"
+    call = "assertVisibleBySelector: {nodeSelector: {androidAccessibility: {textRegex: Sign in}}}"
+    window.write(name, trail("Phone", ("Look at the phone", call), slots=["android"]))
+    window.run_at(name, "- step:")
+    window.expect_verdict("Look at the phone", "Passed")
+    window.open(name, "textRegex")
+    window.command("Trailblaze: Pick Element")
+    window.answer("Pick an element", "Help")
+    expect(window.editor).to_contain_text(re.compile("/help|Help"))
+    window.save()
 
 
 def test_a_run_is_cancelled(window, tmp_path):

@@ -19,6 +19,13 @@ from tests.support.vscode_window import Window
 CODE_SERVER = REPOSITORY / ".ci/programs/code-server"
 VSIX = REPOSITORY / "dist/trailblaze-lsp.vsix"
 
+_MODULES = REPOSITORY / "vscode-extension/node_modules"
+_CLIENT = _MODULES / "vscode-languageclient/lib/node/main.js"
+_YAML_NEIGHBOUR = """exports.activate = () => {
+  const { LanguageClient } = require(%s);
+  const options = { documentSelector: [{ language: "yaml" }] };
+  return new LanguageClient("yaml", "YAML", { module: %s, transport: 1 }, options).start();
+};"""
 _SETTINGS = {
     "workbench.startupEditor": "none",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
@@ -33,6 +40,10 @@ _SETTINGS = {
     "typescript.disableAutomaticTypeAcquisition": True,
     "json.schemaDownload.enable": False,
     "remote.autoForwardPorts": False,
+    "yaml.schemaStore.enable": False,
+    "yaml.kubernetesCRDStore.enable": False,
+    "yaml.validate": True,
+    "yaml.completion": True,
     "git.enabled": False,
 }
 _BROWSER_FLAGS = [
@@ -46,7 +57,7 @@ _BROWSER_FLAGS = [
 def build_vsix():
     if not CODE_SERVER.exists():
         lacks_program("run `.ci/install-editors`, which needs micromamba")
-    for program in ("make", "npm", "chromium"):
+    for program in ("make", "npm", "chromium", "Xvfb"):
         if not shutil.which(program):
             lacks_program(f"{program} is not installed")
     subprocess.run(["make", "--silent", "vsix"], cwd=REPOSITORY, check=True, timeout=280)
@@ -59,6 +70,15 @@ def path_without(*programs):
         for folder in os.get_exec_path()
         if not any(shutil.which(program, path=folder) for program in programs)
     )
+
+
+@contextmanager
+def virtual_display():
+    with subprocess.Popen(["Xvfb", "-displayfd", "1"], stdout=subprocess.PIPE, text=True) as xvfb:
+        try:
+            yield f":{xvfb.stdout.readline().strip()}"
+        finally:
+            xvfb.terminate()
 
 
 class VsCode:
@@ -88,6 +108,23 @@ class VsCode:
     def install(self, vsix):
         command = [*self._command, "--install-extension", vsix]
         subprocess.run(command, env=self._environment, check=True, timeout=60)
+
+    def install_yaml_neighbour(self):
+        """Red Hat's extension is in no package registry, but the language server inside it is."""
+        folder = self.home / "yaml-neighbour"
+        folder.mkdir()
+        manifest = {"name": "yaml-neighbour", "publisher": "test", "version": "1.0.0"}
+        manifest |= {"engines": {"vscode": "^1.91.0"}, "main": "main.js"}
+        manifest |= {"activationEvents": ["onLanguage:yaml"]}
+        (folder / "package.json").write_text(json.dumps(manifest))
+        server = _MODULES / "yaml-language-server/out/server/src/server.js"
+        (folder / "main.js").write_text(
+            _YAML_NEIGHBOUR % tuple(json.dumps(str(path)) for path in (_CLIENT, server))
+        )
+        package = [_MODULES / ".bin/vsce", "package", "--no-dependencies", "--skip-license"]
+        package += ["--allow-missing-repository", "--out", "neighbour.vsix"]
+        subprocess.run(package, cwd=folder, check=True, timeout=60)
+        self.install(folder / "neighbour.vsix")
 
     def configure(self, settings):
         path = self.home / "data/User/settings.json"

@@ -2,12 +2,13 @@
 
 import * as vscode from "vscode";
 import type * as lsp from "vscode-languageclient";
+import type { Cursor } from "./protocol";
 
 export function toRange({ start, end }: lsp.Range): vscode.Range {
   return new vscode.Range(start.line, start.character, end.line, end.character);
 }
 
-export function cursorOf({ document, selection }: vscode.TextEditor) {
+export function cursorOf({ document, selection }: vscode.TextEditor): Cursor {
   const { line, character } = selection.active;
   return { uri: document.uri.toString(), position: { line, character } };
 }

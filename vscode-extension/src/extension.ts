@@ -50,7 +50,7 @@ export function activate(context: vscode.ExtensionContext): void {
       uniqueHovers(),
       oneOutline,
       diagnostics.middleware,
-      runsFromTheEditor(testing, runner),
+      serverCommands(parts, testing),
     );
     setContext("present", true);
   });
@@ -68,6 +68,7 @@ export function activate(context: vscode.ExtensionContext): void {
     server.onDidChangeState(() => server.state !== "running" && diagnostics.forget()),
     active.onDidChange(() => setContext("inTrail", active.current?.trail !== undefined)),
     settings.onDidChange(["serverPath", "pythonPath", "validate"], restart),
+    settings.onDidChange(["showBrowser"], () => void runner.closeUnwantedBrowsers()),
     vscode.workspace.onDidGrantWorkspaceTrust(restart),
     ...register({
       ...sessionCommands(parts),
@@ -86,13 +87,14 @@ export async function deactivate(): Promise<void> {
   await started?.stop();
 }
 
-/** Code lenses and code actions carry the server's run commands, which need the user's inputs. */
-function runsFromTheEditor(testing: Testing, runner: Runner): Middleware {
+/** Code lenses and code actions carry the server's commands, and these need the user's input. */
+function serverCommands({ server, runner }: Parts, testing: Testing): Middleware {
   return {
     executeCommand(command, args, next) {
       const run = TRAIL_RUNS.find((name) => command === `trailblaze.${name}`);
       if (run) return testing.runCommand(run, args[0]).catch(showProblem);
       if (command === "trailblaze.runTool") return runner.runTool(args[0]).catch(showProblem);
+      if (command === "trailblaze.pickElement") return pickElement(server).catch(showProblem);
       return next(command, args);
     },
   };

@@ -112,7 +112,7 @@ interface File {
   uri: string;
 }
 
-interface Cursor extends File {
+export interface Cursor extends File {
   position: Position;
 }
 

@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import { cursorOf } from "../convert";
 import { debounce } from "../debounce";
 import { askOne } from "../prompts";
-import type { Picked } from "../protocol";
+import type { Cursor, Picked } from "../protocol";
 import { requireTrust } from "../running/runner";
 import type { Server } from "../server/server";
 import { asLabel, asNotice } from "../text";
@@ -22,7 +22,10 @@ export async function pickElement(server: Server): Promise<void> {
   requireTrust();
   const editor = vscode.window.activeTextEditor;
   if (!editor) throw new Error("put the cursor in a trail first.");
-  const cursor = cursorOf(editor);
+  await pickAt(server, cursorOf(editor));
+}
+
+async function pickAt(server: Server, cursor: Cursor): Promise<void> {
   const location = vscode.ProgressLocation.Notification;
   const isHeaded = server.sessionOf(cursor.uri)?.headed;
   const title = isHeaded ? "Click an element in the browser…" : "Reading the screen…";
@@ -42,7 +45,15 @@ export async function pickElement(server: Server): Promise<void> {
     const { id } = await askOne(items, "Pick an element");
     picked = await server.call("pickElement", { ...cursor, choice: id });
   }
-  if (picked.status === "unavailable") {
-    void vscode.window.showWarningMessage(asNotice(picked.message));
-  }
+  if (picked.status === "unavailable") await explain(server, cursor, picked.message);
+}
+
+async function explain(server: Server, cursor: Cursor, reason: string): Promise<void> {
+  const session = server.sessionOf(cursor.uri);
+  const devices = session ? [session.device] : (await server.trail(cursor.uri))?.devices;
+  const device = session?.headed ? undefined : devices?.find((each) => each?.startsWith("web"));
+  const actions = device ? ["Run to Here in a Visible Browser"] : [];
+  if (!(await vscode.window.showWarningMessage(asNotice(reason), ...actions))) return;
+  await vscode.commands.executeCommand("trailblaze.runToStep", { ...cursor, device, headed: true });
+  if (server.sessionOf(cursor.uri)?.headed) await pickAt(server, cursor);
 }

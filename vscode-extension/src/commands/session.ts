@@ -21,7 +21,7 @@ export function sessionCommands({ server, active, runner, status }: Parts): Comm
         [trail, "switchTarget", "$(target) Switch Target…", trail?.target],
         [trail, "switchDevice", "$(device-mobile) Switch Device…", session?.device],
         [!isShown, "showBrowser", "$(eye) Show Browser", "from the next run on"],
-        [isShown, "hideBrowser", "$(eye-closed) Hide Browser", "from the next run on"],
+        [isShown, "hideBrowser", "$(eye-closed) Hide Browser", "ends its session"],
         [session?.running, "stop", "$(debug-stop) Stop Running"],
         [active.current, "resetSession", "$(discard) Reset Session", "browser, memory and args"],
         [true, "checkWorkspace", "$(checklist) Check Workspace"],

@@ -47,5 +47,6 @@ export function workspaceCommands({ server, active }: Parts): CommandTable {
 }
 
 async function open({ uri }: { uri: string }): Promise<void> {
-  await vscode.window.showTextDocument(vscode.Uri.parse(uri));
+  // `showTextDocument` would keep the document open for minutes after its tab is closed.
+  await vscode.commands.executeCommand("vscode.open", vscode.Uri.parse(uri));
 }

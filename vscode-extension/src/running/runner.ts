@@ -58,9 +58,17 @@ export class Runner {
     await this.server.call("resetSession", { uri });
   }
 
+  async closeUnwantedBrowsers(): Promise<void> {
+    if (setting("showBrowser")) return;
+    for (const { uri, headed } of this.server.sessions) {
+      if (headed) await this.server.query("resetSession", { uri });
+    }
+  }
+
   private withChoices(options: RunOptions): RunOptions {
     const device = options.device ?? this.devices.get(options.trail ?? options.uri);
-    return { headed: setting("showBrowser"), ...options, device };
+    // Not `false`, which would close a browser that a code action has shown.
+    return { headed: setting("showBrowser") || undefined, ...options, device };
   }
 }
 
