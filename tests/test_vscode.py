@@ -230,7 +230,7 @@ def test_a_step_passes_another_fails_and_its_repair_passes_in_the_same_session(w
     window.expect_verdict("Add a compass", "Passed")
     window.run_at(name, "- step: See")
     window.expect_verdict("See it in the cart", "Passed")
-    assert "ariaNameRegex: Add Compass}" in window.read(name)
+    assert 'ariaNameRegex: "Add Compass"' in window.read(name)
 
 
 def test_a_selector_is_picked_and_outlined_in_a_visible_browser(window):

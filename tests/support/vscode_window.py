@@ -151,8 +151,15 @@ class Window:
     def show_tests(self, containing):
         self.command("Testing: Focus on Test Explorer View")
         self.page.locator(".testing-filter-action-item .monaco-editor").click()
-        self.press("Control+a")
-        self.type(containing)
+
+        # A filter opens only the folders that match while it is being typed.
+        def is_shown():
+            self.press("Control+a")
+            self.type(containing)
+            self.page.wait_for_timeout(400)
+            return self.test(containing).count()
+
+        assert eventually(is_shown)
 
     def test(self, label):
         return self.tests.filter(has_text=label)

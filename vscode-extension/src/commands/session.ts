@@ -24,6 +24,7 @@ export function sessionCommands({ server, active, runner, status }: Parts): Comm
         [isShown, "hideBrowser", "$(eye-closed) Hide Browser", "ends its session"],
         [session?.running, "stop", "$(debug-stop) Stop Running"],
         [active.current, "resetSession", "$(discard) Reset Session", "browser, memory and args"],
+        [trail, "forgetSecrets", "$(key) Forget Secrets…"],
         [true, "checkWorkspace", "$(checklist) Check Workspace"],
         [true, "showLog", "$(output) Show Log"],
       ];

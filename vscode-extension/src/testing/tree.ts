@@ -8,7 +8,7 @@ import type { Step } from "../protocol";
 import { isServed, type Server } from "../server/server";
 import { asLabel } from "../text";
 
-/** What has a recording. Each device that it is recorded for is a tag too. */
+/** Every item has it, beside a tag for each device of its trail. */
 export const RUNNABLE = new vscode.TestTag("runnable");
 
 export class TrailTree {
@@ -116,7 +116,7 @@ export class TrailTree {
     item.description = devices.length ? undefined : "no recording";
     item.sortText = String(step).padStart(6, "0");
     item.range = toRange(range);
-    item.tags = devices.length ? trail.tags : [];
+    item.tags = trail.tags;
     return item;
   }
 
