@@ -84,6 +84,10 @@ def test_a_missing_python_is_told_once_and_a_setting_names_the_server(code, exam
 
         window.configure({"trailblaze.serverPath": "/no/such/server"})
         expect(window.toasts).to_contain_text("trailblaze.serverPath names /no/such/server")
+        broken = program(tmp_path / "broken", "echo No module named pygls >&2; exit 1")
+        window.tidy()
+        window.configure({"trailblaze.serverPath": str(broken)})
+        expect(window.toasts).to_contain_text("does not start: No module named pygls")
         window.configure({"trailblaze.serverPath": str(SERVER)})
         window.wait_for_server()
 

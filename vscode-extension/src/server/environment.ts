@@ -11,7 +11,8 @@ import * as fs from "node:fs/promises";
 import * as path from "node:path";
 import * as vscode from "vscode";
 import { messageOf } from "../text";
-import { findPython, runPython } from "./python";
+import { run } from "./programs";
+import { findPython } from "./python";
 
 const COMPLETE = "complete";
 const PYTHON = process.platform === "win32" ? "Scripts/python.exe" : "bin/python";
@@ -59,7 +60,7 @@ async function install(wheel: string, prefix: string, log: vscode.LogOutputChann
     token.onCancellationRequested(() => abort.abort());
     for (const [stage, program, args] of stages) {
       progress.report({ message: `${stage}…` });
-      const running = runPython(program, args, abort.signal);
+      const running = run(program, ["-I", ...args], abort.signal);
       let last = "";
       for (const stream of [running.child.stdout, running.child.stderr]) {
         stream?.on("data", (text: string) => {

@@ -5,7 +5,7 @@ import * as vscode from "vscode";
 import type { Executable } from "vscode-languageclient/node";
 import { asNotice, messageOf } from "../text";
 import { privatePython } from "./environment";
-import { configuredProgram, onPath } from "./programs";
+import { configuredProgram, onPath, run } from "./programs";
 import { NoPythonError } from "./python";
 
 const TOLD_OF_PYTHON = "toldOfMissingPython";
@@ -15,11 +15,18 @@ export async function findServer(
   context: vscode.ExtensionContext,
   log: vscode.LogOutputChannel,
 ): Promise<Executable> {
-  const options = { cwd: homedir() };
-  const command = (await configuredProgram("serverPath")) ?? (await onPath("trailblaze-lsp"));
-  if (command) return { command, args: ["serve"], options };
-  const python = await privatePython(context, log);
-  return { command: python, args: ["-I", "-m", "trailblaze_lsp", "serve"], options };
+  const found = (await configuredProgram("serverPath")) ?? (await onPath("trailblaze-lsp"));
+  const command = found ?? (await privatePython(context, log));
+  // With `-I`, Python imports nothing from the working folder or PYTHONPATH.
+  const args = found ? [] : ["-I", "-m", "trailblaze_lsp"];
+  // The client would answer a broken program with five retries and as many obscure messages.
+  const { stdout } = await run(command, [...args, "--version"]).catch((problem) => {
+    log.error(messageOf(problem));
+    const reason = problem.stderr?.trim().split("\n").at(-1) || `it ended with ${problem.code}`;
+    throw new Error(`${command} does not start: ${reason}`);
+  });
+  log.info(`Starting ${command}: ${stdout.trim()}`);
+  return { command, args: [...args, "serve"], options: { cwd: homedir() } };
 }
 
 /** A missing Python is told of once, and after that only when the user asks for the server. */

@@ -1,10 +1,17 @@
 /** Looks up the programs that a setting or PATH names. */
 
+import { execFile } from "node:child_process";
 import { homedir } from "node:os";
 import * as path from "node:path";
+import { promisify } from "node:util";
 import * as vscode from "vscode";
 import which from "which";
 import { setting } from "../settings";
+
+/** Away from the workspace, whose files a program might otherwise load. */
+export function run(program: string, args: string[], signal = AbortSignal.timeout(30_000)) {
+  return promisify(execFile)(program, args, { cwd: homedir(), signal });
+}
 
 export async function onPath(name: string): Promise<string | null> {
   const found = await which(name, { nothrow: true });

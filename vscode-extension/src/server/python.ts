@@ -1,9 +1,6 @@
 /** Finds a Python that can run the server. */
 
-import { execFile } from "node:child_process";
-import { homedir } from "node:os";
-import { promisify } from "node:util";
-import { configuredProgram, onPath } from "./programs";
+import { configuredProgram, onPath, run } from "./programs";
 
 const MINIMUM = "3.11";
 const CHECK = `import sys; sys.exit(sys.version_info < (${MINIMUM.replace(".", ", ")}))`;
@@ -29,13 +26,8 @@ export async function findPython(): Promise<string> {
   throw new NoPythonError();
 }
 
-/** With `-I`, and away from the workspace, so that none of its files is imported. */
-export function runPython(python: string, args: string[], signal: AbortSignal) {
-  return promisify(execFile)(python, ["-I", ...args], { cwd: homedir(), signal });
-}
-
 function isRecent(python: string): Promise<boolean> {
-  return runPython(python, ["-c", CHECK], AbortSignal.timeout(20_000)).then(
+  return run(python, ["-I", "-c", CHECK]).then(
     () => true,
     () => false,
   );

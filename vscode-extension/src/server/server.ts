@@ -104,12 +104,13 @@ export class Server {
   private async connect(): Promise<void> {
     this.enter("starting");
     const executable = await findServer(this.context, this.log);
-    this.log.info(`Starting ${executable.command}`);
     const client = new LanguageClient("trailblaze", "Trailblaze", executable, {
       documentSelector: [...FILES, { language: "yaml", scheme: "untitled" }],
       initializationOptions: { trusted: vscode.workspace.isTrusted, validate: setting("validate") },
       middleware: this.middleware,
       outputChannel: this.log,
+      // A verbose trace would write the secrets of a run to the log.
+      traceOutputChannel: { ...this.log, trace: () => {} },
       revealOutputChannelOn: RevealOutputChannelOn.Never,
     });
     this.client = client;
