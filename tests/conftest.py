@@ -1,5 +1,6 @@
 import os
 import shutil
+import subprocess
 from contextlib import closing
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from trailblaze_lsp.executor.messages import Status, TrailRequest
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support.checks import Run  # noqa: E402
+from tests.support.fake_adb import FakeAdb  # noqa: E402
 from tests.support.fixture import Fixture  # noqa: E402
 
 REPOSITORY = Path(__file__).parent.parent
@@ -69,6 +71,33 @@ def browser(worker, tmp_path_factory):
     if report.status is Status.UNSUPPORTED and "install" in report.message:
         lacks_program(report.message)
     assert report.status is Status.PASSED, report.message
+
+
+@pytest.fixture(scope="session")
+def virtual_display():
+    """Its name, as `DISPLAY` takes it."""
+    if not shutil.which("Xvfb"):
+        lacks_program("Xvfb is not installed")
+    with subprocess.Popen(["Xvfb", "-displayfd", "1"], stdout=subprocess.PIPE, text=True) as xvfb:
+        yield f":{xvfb.stdout.readline().strip()}"
+        xvfb.terminate()
+
+
+@pytest.fixture
+def display(browser, virtual_display, monkeypatch):
+    """Lets the product show a browser."""
+    monkeypatch.setenv("DISPLAY", virtual_display)
+
+
+@pytest.fixture
+def adb(tmp_path_factory, monkeypatch):
+    """A fake one on PATH, with one emulator."""
+    if os.name == "nt":
+        pytest.skip("the fake adb is a shell script")
+    fake = FakeAdb(tmp_path_factory.mktemp("phone") / "adb")
+    monkeypatch.setenv("PATH", str(fake.folder / "bin"), prepend=os.pathsep)
+    monkeypatch.delenv("ANDROID_SERIAL", raising=False)
+    return fake
 
 
 @pytest.fixture(scope="session")

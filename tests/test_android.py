@@ -7,7 +7,6 @@ from contextlib import closing
 import pytest
 
 from tests.support.devices import Driven
-from tests.support.fake_adb import FakeAdb
 from tests.support.fake_phone import APP
 from tests.support.fixture import SHOP, tool, trail
 from tests.support.processes import cli
@@ -40,14 +39,12 @@ NAME, CARD = "resourceIdRegex: .*/name", "resourceIdRegex: .*/card"
 
 
 @pytest.fixture
-def adb(tmp_path, monkeypatch):
-    fake = FakeAdb(tmp_path / "adb")
-    monkeypatch.setenv("PATH", str(fake.folder / "bin"), prepend=os.pathsep)
-    monkeypatch.delenv("ANDROID_SERIAL", raising=False)
+def adb(adb, monkeypatch):
+    """The shared one, with no waiting."""
     monkeypatch.setattr(elements, "ELEMENT_SECONDS", 0)
     monkeypatch.setattr(swipes, "SCROLL_SECONDS", 0)
     monkeypatch.setattr(apps, "FOREGROUND_SECONDS", 0)
-    return fake
+    return adb
 
 
 def connect(key=ACCESSIBILITY, **request):

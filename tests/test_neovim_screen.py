@@ -3,9 +3,8 @@
 import yaml
 
 from tests.support.fixture import SHOP, trail
+from tests.support.screen_files import PAGE, TRAIL
 from tests.support.site import serving
-from tests.test_android import adb  # noqa: F401
-from tests.test_screen_editing import PAGE, TRAIL, display  # noqa: F401
 
 pytest_plugins = ["tests.support.neovim"]
 
@@ -36,7 +35,7 @@ def test_a_broken_selector_is_repaired_and_passes_in_the_same_session(neovim, fi
     assert editor.findings() == [] and editor.quickfix() == []
 
 
-def test_a_shown_browser_outlines_the_selector_and_picks_an_element(neovim, files, display):  # noqa: F811
+def test_a_shown_browser_outlines_the_selector_and_picks_an_element(neovim, files, display):
     with serving(files.root) as origin:
         source = TRAIL.replace("page.html", f"'{origin}/page.html'").replace("saved", "outlined")
         files.add(SHOP, PAGE + USER, source.replace("Save #", "Save changes #"))
@@ -62,7 +61,7 @@ def test_a_shown_browser_outlines_the_selector_and_picks_an_element(neovim, file
         assert click == {"nodeSelector": {"web": {"dataTestId": "total"}}}
 
 
-def test_the_browser_that_a_code_action_shows_stays_shown(neovim, files, display):  # noqa: F811
+def test_the_browser_that_a_code_action_shows_stays_shown(neovim, files, display):
     files.add(SHOP, PAGE, trail("- web_navigate: {url: page.html}"))
     editor = neovim(files.root, "a.trail.yaml")
     editor.run("step", at="web_navigate")
@@ -78,7 +77,7 @@ def test_the_browser_that_a_code_action_shows_stays_shown(neovim, files, display
     editor.shows("^Nothing was picked")
 
 
-def test_on_android_an_element_is_picked_from_a_list(neovim, files, adb):  # noqa: F811
+def test_on_android_an_element_is_picked_from_a_list(neovim, files, adb):
     calls = "- tapOnElementBySelector: {nodeSelector: {androidAccessibility: {resourceIdRegex: .*/name}}}"
     editor = neovim(files.add(SHOP, trail(calls, "android")).root, "a.trail.yaml")
     editor.run("step", at="Do it")

@@ -1,48 +1,16 @@
 """Selectors that know the screen, through a real server, worker and browser or fake phone."""
 
 import asyncio
-import os
-import shutil
-import subprocess
 from contextlib import asynccontextmanager
 
-import pytest
 from lsprotocol import types
 
-from tests.conftest import lacks_program
 from tests.support.editor import start_editor, until
-from tests.support.fake_adb import FakeAdb
 from tests.support.fixture import SHOP, tool, trail
+from tests.support.screen_files import PAGE, TRAIL
 from tests.support.site import serving
 from trailblaze_lsp.text.lines import LineIndex
 
-PAGE = """
---- page.html
-<meta charset=utf-8>
-<h1>Shop</h1>
-<button id=save onclick="out.textContent = 'saved'">Save changes</button>
-<button class=add>Add</button> <button class=add>Add</button>
-<button data-testid=total>Total [2] $9.50</button>
-<label>Password <input id=pw type=password></label> <input id=note>
-<div>Loose `words`</div><div class=box style="height: 9px"></div>
-<output id=out></output>
-"""
-TRAIL = """
---- a.trail.yaml
-config: {target: shop}
-trail:
-  - step: Open
-    recording: {web: [web_navigate: {url: page.html}]}
-  - step: Save
-    recording:
-      web:
-        - web_click:
-            nodeSelector:
-              web:
-                ariaRole: button
-                ariaNameRegex: Save # the main one
-        - web_verifyValue: {ref: status, expected: saved}
-"""
 EVERYTHING = {"start": {"line": 0, "character": 0}, "end": {"line": 999, "character": 0}}
 
 
@@ -96,25 +64,6 @@ async def editing(files, *sources, name="a.trail.yaml"):
     files.add(SHOP, *sources)
     async with start_editor(files.root) as editor:
         yield Author(editor, editor.open(files.path(name)))
-
-
-@pytest.fixture
-def display(browser, monkeypatch):
-    if not shutil.which("Xvfb"):
-        lacks_program("Xvfb is not installed")
-    with subprocess.Popen(["Xvfb", "-displayfd", "1"], stdout=subprocess.PIPE, text=True) as xvfb:
-        monkeypatch.setenv("DISPLAY", f":{xvfb.stdout.readline().strip()}")
-        yield
-        xvfb.terminate()
-
-
-@pytest.fixture
-def adb(tmp_path_factory, monkeypatch):
-    if os.name == "nt":
-        pytest.skip("the fake adb is a shell script")
-    fake = FakeAdb(tmp_path_factory.mktemp("phone") / "adb")
-    monkeypatch.setenv("PATH", str(fake.folder / "bin"), prepend=os.pathsep)
-    monkeypatch.delenv("ANDROID_SERIAL", raising=False)
 
 
 async def test_a_broken_selector_is_explained_repaired_and_rerun(files, browser):

@@ -15,7 +15,7 @@ from playwright.sync_api import expect
 from tests.conftest import REPOSITORY
 from tests.support.fake_adb import FakeAdb
 from tests.support.processes import eventually, is_gone, python, read_pids, sleeper
-from tests.support.vscode import VsCode, path_without, virtual_display
+from tests.support.vscode import VsCode, path_without
 from tests.support.vscode_files import TOOLS, script, trail
 
 OPEN_SHOP = ("Go to the shop", "web_navigate: {url: shop.html}")
@@ -45,12 +45,12 @@ def code(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def shared_window(code, tmp_path_factory):
+def shared_window(code, virtual_display, tmp_path_factory):
     folder = tmp_path_factory.mktemp("workspace") / "shop"
     shutil.copytree(REPOSITORY / "examples/shop", folder)
     adb = FakeAdb(tmp_path_factory.mktemp("phone") / "adb")
     path = f"{adb.folder / 'bin'}{os.pathsep}{path_without('trailblaze-lsp')}"
-    with virtual_display() as display, code.window(folder, PATH=path, DISPLAY=display) as window:
+    with code.window(folder, PATH=path, DISPLAY=virtual_display) as window:
         page = window.read("app/index.html")
         window.write("trails/shop.html", page.replace("Math.random() < 0.5", "false"))
         window.wait_for_server()

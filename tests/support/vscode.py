@@ -57,7 +57,7 @@ _BROWSER_FLAGS = [
 def build_vsix():
     if not CODE_SERVER.exists():
         lacks_program("run `.ci/install-editors`, which needs micromamba")
-    for program in ("make", "npm", "chromium", "Xvfb"):
+    for program in ("make", "npm", "chromium"):
         if not shutil.which(program):
             lacks_program(f"{program} is not installed")
     subprocess.run(["make", "--silent", "vsix"], cwd=REPOSITORY, check=True, timeout=280)
@@ -70,15 +70,6 @@ def path_without(*programs):
         for folder in os.get_exec_path()
         if not any(shutil.which(program, path=folder) for program in programs)
     )
-
-
-@contextmanager
-def virtual_display():
-    with subprocess.Popen(["Xvfb", "-displayfd", "1"], stdout=subprocess.PIPE, text=True) as xvfb:
-        try:
-            yield f":{xvfb.stdout.readline().strip()}"
-        finally:
-            xvfb.terminate()
 
 
 class VsCode:
