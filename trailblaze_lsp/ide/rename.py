@@ -18,56 +18,12 @@ from trailblaze_lsp.workspace.kinds import FileKind
 from trailblaze_lsp.workspace.project import Project
 
 _COMPANIONS = (".ts", ".js", ".test.ts", ".yaml", ".trailhead.yaml")
-RESERVED = frozenset(
-    [
-        "await",
-        "break",
-        "case",
-        "catch",
-        "class",
-        "const",
-        "constructor",
-        "continue",
-        "debugger",
-        "default",
-        "delete",
-        "do",
-        "else",
-        "enum",
-        "export",
-        "extends",
-        "false",
-        "finally",
-        "for",
-        "function",
-        "if",
-        "import",
-        "in",
-        "instanceof",
-        "let",
-        "new",
-        "null",
-        "return",
-        "static",
-        "super",
-        "switch",
-        "then",
-        "this",
-        "throw",
-        "toJSON",
-        "toString",
-        "trailblaze",
-        "true",
-        "try",
-        "typeof",
-        "valueOf",
-        "var",
-        "void",
-        "while",
-        "with",
-        "yield",
-    ]
-)
+_RESERVED_WORDS = """
+await break case catch class const constructor continue debugger default delete do else enum export
+extends false finally for function if import in instanceof let new null return static super switch
+then this throw toJSON toString trailblaze true try typeof valueOf var void while with yield
+"""
+RESERVED = frozenset(_RESERVED_WORDS.split())
 
 
 class RenameError(Exception):
@@ -108,6 +64,8 @@ class _ToolRename:
         self._tool = tool
         self._symbol = tool_symbol(tool)
         self._old, self._new = tool.name, new
+        # A pattern that starts with its literal is searched for many times faster.
+        self._word = re.compile(r"{0}(?<![\w$]{0})(?![\w$])".format(re.escape(tool.name)))
         self._change = change
         self._path = path
         self._workspace = project.locate(path).workspace
@@ -205,12 +163,13 @@ class _ToolRename:
 
     def _prose_edits(self, path: str, text: str, code: list[Edit]) -> Iterator[tuple[int, Edit]]:
         """The other mentions, in files that do not mean a namesake."""
-        if self._means_a_namesake(path):
+        kept = {edit.span.start for edit in code}
+        mentions = [found for found in self._word.finditer(text) if found.start() not in kept]
+        if not mentions or self._means_a_namesake(path):
             return
         kept = {use.span.start for use in uses_in(self._project, path, self._old)}
-        kept |= {edit.span.start for edit in code}
         is_script = self._project.locate(path).kind is FileKind.SCRIPT
-        for found in re.finditer(rf"(?<![\w$]){re.escape(self._old)}(?![\w$])", text):
+        for found in mentions:
             start, end = found.span()
             if start in kept:
                 continue

@@ -52,7 +52,7 @@ class Checker:
         self.read_around([path])
         return self.report(path).findings
 
-    def report(self, path: str, reading_others: bool = False) -> Report:
+    def report(self, path: str) -> Report:
         """It compares the file only with what has been examined, or read around."""
         findings, unchecked, _, suspects = self.examine(path)
         workspace = self._project.locate(path).workspace

@@ -55,7 +55,7 @@ def _changes(runs: Runs, request: Request) -> Iterator[tuple[Change, dict[str, J
 
     text, (start, end) = request.lines.text, request.span
     lines = Span(line_start(text, start), line_end(text, end))
-    findings = request.server.diagnostics.checker.report(path, reading_others=False).findings
+    findings = request.server.diagnostics.checker.report(path).findings
     here = [f for f in findings if f.span.start <= lines.end and lines.start <= f.span.end]
     fixes = chain(
         screen_reading.repairs(runs, request), ((f, fixes_for(project, path, f)) for f in here)
@@ -70,7 +70,8 @@ def _changes(runs: Runs, request: Request) -> Iterator[tuple[Change, dict[str, J
     if project.locate(path).kind is FileKind.TRAIL:
         for change in refactors_at(project, path, lines):
             kind = "refactor.extract" if change.new_files else "refactor.rewrite"
-            yield from [(change, {"kind": kind})] if not only or is_asked(kind) else ()
+            if not only or is_asked(kind):
+                yield change, {"kind": kind}
     if (is_asked(FIX_ALL) or (here and not only)) and (
         edits := safe_edits(project, path, findings)
     ):

@@ -13,6 +13,7 @@ from pygls.lsp.server import LanguageServer
 from trailblaze_lsp import __version__
 from trailblaze_lsp.model.trail import Trail
 from trailblaze_lsp.server import to_lsp
+from trailblaze_lsp.server.capabilities import converter
 from trailblaze_lsp.server.diagnostics import Diagnostics
 from trailblaze_lsp.server.documents import Document
 from trailblaze_lsp.server.protocol import Protocol
@@ -33,7 +34,9 @@ class Server(LanguageServer):
     protocol: Protocol
 
     def __init__(self) -> None:
-        super().__init__("trailblaze-lsp", __version__, protocol_cls=Protocol)
+        super().__init__(
+            "trailblaze-lsp", __version__, protocol_cls=Protocol, converter_factory=converter
+        )
         self.project = Project()
         self.documents: dict[str, Document] = {}
         self.uris = Uris()

@@ -27,6 +27,6 @@ class Uris:
             return self._files[path]
         for root, uri in self.roots.items():
             if is_within(path, root):
-                rest = os.path.relpath(path, root).replace(os.sep, "/")
+                rest = path[len(root) :].lstrip(os.sep).replace(os.sep, "/")
                 return f"{uri.rstrip('/')}/{quote(os.fsencode(rest))}"
         return from_fs_path(path) or path

@@ -9,7 +9,7 @@ from trailblaze_lsp.text.wording import counted
 
 _LINE = re.compile(r"^( *)((?:- +)*)([^\s#].*?)[ \t\r]*$", re.M)
 _OPENS_BLOCK = re.compile(r":(?: +#.*)?\Z")
-_EMPTY_BESIDE_KEY = re.compile(r"^( *)(- )?[\w-]+: *\r?\n\1(?(2)  )\w", re.M)
+_EMPTY_BESIDE_KEY = re.compile(r"^( *+)(- )?[\w-]++: *+\r?\n\1(?(2)  )\w", re.M)
 _SHIFTS = (1, -1, 2, -2, 3, -3, 4, -4)
 # Each repair is parsed, so the search is for a step or a small file.
 _MAX_LENGTH = 20_000

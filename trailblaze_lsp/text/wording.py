@@ -24,7 +24,13 @@ def is_slip(word: str, meant: str, shortest: int = 4) -> bool:
 
     Below `shortest` letters, one letter more often makes another word than a slip.
     """
-    _, typed, wanted, _ = _difference(*(each.lower().replace("_", "") for each in (word, meant)))
+    one, other = word.lower().replace("_", ""), meant.lower().replace("_", "")
+    # A slip leaves one end as it was. Most pairs are told apart here.
+    if abs(len(one) - len(other)) > 1 or (
+        len(one) > 2 and one[0] != other[0] and one[-1] != other[-1]
+    ):
+        return False
+    _, typed, wanted, _ = _difference(one, other)
     if any(map(str.isdigit, typed + wanted)):
         return False
     longest = max(len(typed), len(wanted))
@@ -77,7 +83,14 @@ def _closest(word: str, known: tuple[str, ...]) -> str | None:
     from difflib import SequenceMatcher, get_close_matches
 
     word = word.lower()[:200]
-    by_folded = {candidate.lower(): candidate for candidate in known}
+    letters = dict.fromkeys(map(ord, word))
+    # Only letters that the word has can match, and counting those is far cheaper than difflib.
+    by_folded = {
+        folded: candidate
+        for candidate in known
+        if 2 * (len(folded := candidate.lower()) - len(folded.translate(letters)))
+        >= _LIKENESS * (len(word) + len(folded)) - 1e-9
+    }
     for match in get_close_matches(word, by_folded, cutoff=_LIKENESS):
         # Tools of one trailmap share a long prefix, which says nothing about a misspelling.
         prefixes = (
