@@ -147,9 +147,9 @@ def test_a_flat_target_has_its_own_tools(files):
         tools:
           - name: kiosk_pay
             script: pay.js
-            inputSchema: {type: object, properties: {sum: {type: number}}, required: [sum]}
+            inputSchema: {type: object, properties: {sum: {type: number}, by: {type: string, pattern: '\\p{L}'}}, required: [sum]}
         """,
-        trail("- kiosk_pay: {sum: «x»}\n- «kiosk_go»: {}", config="target: kiosk"),
+        trail("- kiosk_pay: {sum: «x», by: Zoë}\n- «kiosk_go»: {}", config="target: kiosk"),
     )
     check_findings(files, "warning invalid-argument", "error unknown-tool")
 

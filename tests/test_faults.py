@@ -59,10 +59,11 @@ def test_a_file_as_people_save_it_gives_the_clean_files_result(files, saved):
         ("b.trail.yaml", b"trail:\n" + b"  - step: a\n" * 200_000, "over 2 MB"),
         ("b.trail.yaml", b"trail: " + b"[" * 100_000, "100 levels"),
         ("b.trail.yaml", f"config:\n  metadata:\n{BOMB}".replace("\na", "\n    a").encode(), "anchors"),
+        ("b.trail.yaml", b"trail:\n" + b"  - step: a\n     verify: b\n" * 20_000, "indent"),
         ("trailmaps/shop/tools/b.ts", b"//" + b"x" * (3 << 20), "over 2 MB"),
         ("trailmaps/shop/tools/b.ts", tool("b", "", types="<A>", before="type W<T> = { a: W<[T]>; b: W<T[]> };\ntype A = W<1>;").partition("\n")[2].encode(), "past our limits"),
     ],
-    ids=["utf-16", "tabs", "long", "deep", "aliases", "long script", "endless type"],
+    ids=["utf-16", "tabs", "long", "deep", "aliases", "broken steps", "long script", "endless type"],
 )  # fmt: skip
 def test_past_a_limit_comes_one_finding_and_the_rest_is_still_checked(files, name, content, cause):
     files.add(SHOP, trail("- web_type: {ref: a} # b")).write(name, "").write_bytes(content)

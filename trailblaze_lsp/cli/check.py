@@ -24,7 +24,11 @@ def main(options: Namespace) -> int:
             message = f"skipped {argument}, which is no trail or trailmap file"
             print(f"trailblaze-lsp: {message}", file=sys.stderr)
     code = _check(project, Checker(project), arguments, options)
-    return _watch(project, arguments, options) if options.watch else code
+    if options.watch:
+        return _watch(project, arguments, options)
+    # Python would otherwise take a twentieth of the time to collect it all as it exits.
+    gc.freeze()
+    return code
 
 
 def _check(project: Project, checker: Checker, arguments: list[str], options: Namespace) -> int:

@@ -85,7 +85,7 @@ def _text(row: Row, project: Project) -> str:
 def _excerpt(row: Row, project: Project) -> list[str]:
     text, (start, end) = row.lines.text, row.finding.span
     first = max(line_start(text, start), start - _EXCERPT_WIDTH // 2)
-    last = min(line_end(text, start), first + _EXCERPT_WIDTH)
+    last = first + line_end(text[first : first + _EXCERPT_WIDTH], max(start - first, 0))
     hidden = list(sensitive_spans(project, row.path, Span(first, last)))
     line = "".join(
         "*" if any(span.start <= at < span.end for span in hidden) else text[at]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from trailblaze_lsp.model.script import Declaration
 from trailblaze_lsp.model.shape import (
@@ -50,7 +51,9 @@ def described_tools(
 def flat_tool(entry: dict[str, Json], module: Module, owner: str, types: Types) -> Tool:
     """A flat target's tool, whose `inputSchema` is real JSON Schema."""
     tool = _tool(entry["name"], _with_meta(entry), module, owner, types)
-    return replace(tool, read_shapes=lambda: (read_foreign_schema(entry.get("inputSchema")), None))
+    # A `pattern` is JavaScript's, so Python may refuse it or never finish with it.
+    read = partial(read_foreign_schema, entry.get("inputSchema"), limits=False)
+    return replace(tool, read_shapes=lambda: (read(), None))
 
 
 def _with_meta(values: dict[str, Json]) -> dict[str, Json]:

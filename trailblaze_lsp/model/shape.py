@@ -108,7 +108,8 @@ _LIMITS = ("minimum", "maximum", "exclusiveMinimum", "minItems", "maxItems", "pa
 class SchemaReader:
     """Reads JSON Schema, with the `x-` marks of the framework data, into shapes."""
 
-    def __init__(self, definitions: dict[str, Json]) -> None:
+    def __init__(self, definitions: dict[str, Json], *, limits: bool = True) -> None:
+        self._limits = _LIMITS if limits else ()
         self._definitions = definitions
         self._named: dict[str, Shape] = {}
 
@@ -133,7 +134,7 @@ class SchemaReader:
             shape.enum = (schema["const"],)
         shape.ignores_case = schema.get("x-caseInsensitive", False)
         shape.ignores_underscores = schema.get("x-ignoreUnderscores", False)
-        shape.limits = {key: schema[key] for key in _LIMITS if key in schema}
+        shape.limits = {key: schema[key] for key in self._limits if key in schema}
         shape.needs = tuple(map(_need, schema.get("allOf", ())))
         shape.required.extend(schema.get("required", ()))
         if others := schema.get("additionalProperties", True):
@@ -152,10 +153,11 @@ class SchemaReader:
         return shape
 
 
-def read_foreign_schema(schema: Json) -> Shape:
+def read_foreign_schema(schema: Json, *, limits: bool = True) -> Shape:
     """An author's JSON Schema for a tool's input. One that we cannot follow takes any arguments."""
     try:
-        shape = SchemaReader(schema.get("$defs") or schema.get("definitions") or {}).read(schema)
+        definitions = schema.get("$defs") or schema.get("definitions") or {}
+        shape = SchemaReader(definitions, limits=limits).read(schema)
     except (AttributeError, KeyError, TypeError, ValueError):
         return OPEN_OBJECT
     return shape if shape.types == ("object",) else OPEN_OBJECT

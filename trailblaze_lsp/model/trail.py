@@ -1,6 +1,8 @@
 """A trail file, read step by step so that an edit costs only the step that it touches."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from trailblaze_lsp.model import steps
@@ -16,6 +18,9 @@ from trailblaze_lsp.syntax.yaml_chunks import PLACEHOLDER, Cut, cut_at_steps
 from trailblaze_lsp.syntax.yaml_errors import TAB_MESSAGE
 from trailblaze_lsp.syntax.yaml_parser import Parsed, is_well_formed, parse_yaml
 from trailblaze_lsp.text.findings import Code, Finding, Span, error, warning
+
+# Finding the cause takes milliseconds for each. With more, the file gets only its first fault.
+_MAX_BROKEN_STEPS = 50
 
 
 class PlacedStep(NamedTuple):
@@ -47,6 +52,16 @@ class Trail:
     # False when the YAML is too broken to tell what the steps are.
     parses: bool = True
 
+    def steps_touching(self, span: Span) -> list[PlacedStep]:
+        first = bisect_left(self._in_place, span.start, key=lambda placed: placed.span.end)
+        after = bisect_right(self._in_place, span.end, key=lambda placed: placed.span.start)
+        return self._in_place[first:after]
+
+    @cached_property
+    def _in_place(self) -> list[PlacedStep]:
+        """The trailhead may be written last."""
+        return sorted(self.steps, key=lambda placed: placed.span)
+
 
 def read_trail(text: str, previous: Trail | None = None, *, tokens: bool = True) -> Trail:
     """`tokens` is false for text whose load-time tokens have had their chance to be filled in."""
@@ -75,14 +90,13 @@ def _read_chunked(text: str, cut: Cut, previous: Trail, tokens: bool) -> Trail |
     for number, _, step in outline.steps:
         if number == 0:
             trail.steps.append(PlacedStep(0, gap if step.span.start > cut.start else 0, step))
-    base, broken = cut.start, False
+    base, broken = cut.start, 0
     for number, chunk in enumerate(cut.chunks, 1):
         known = previous.chunks.get(chunk) or _read_chunk(chunk, tokens)
-        if known is None:
+        if known is None or (broken := broken + (not known.parses)) > _MAX_BROKEN_STEPS:
             return None
         trail.chunks[chunk] = known
         trail.steps.append(PlacedStep(number, base, known))
-        broken |= not known.parses
         base += len(chunk)
     # A quoted scalar can span a cut, and then the file is better than its pieces.
     return None if broken and is_well_formed(text, tokens=tokens) else trail

@@ -27,7 +27,7 @@ def sensitive_spans(project: Project, path: str, within: Span) -> Iterator[Span]
     elif kind is FileKind.TRAIL:
         trail, text = project.sources.trail(path), project.files.read(path)
         catalog = project.snapshot(workspace).target(trail.config.get("target")).catalog
-        near = [p for p in trail.steps if _touch(p.span, within)]
+        near = trail.steps_touching(within)
         for _, base, step in near:
             calls = [call for recorded in step.slots.values() for call in recorded]
             yield from (s.shifted(base) for s in _in_calls(calls, catalog, within.shifted(-base)))

@@ -22,6 +22,8 @@ from trailblaze_lsp.syntax.yaml_parser import is_well_formed
 from trailblaze_lsp.text.edits import line_end
 from trailblaze_lsp.text.findings import Code, Finding, Span, in_order, misspelt, warning
 
+# A flow-style trail may have all its steps on one line.
+_MAX_INDENT = 200
 _parses = partial(is_well_formed, tokens=True)
 
 
@@ -98,8 +100,9 @@ def _check_step(placed: PlacedStep, active: Active, setting: _Setting, file: Fil
     findings = list(step.findings)
     text = file.project.files.read(file.path)
     # From the start of its first line, for its indent.
-    start = text.rfind("\n", 0, placed.base + step.span.start) + 1
-    written = text[start : placed.base + step.span.end]
+    start, end = placed.span
+    start -= len(text[max(start - _MAX_INDENT, 0) : start].rpartition("\n")[2])
+    written = text[start:end]
     if step.slots and (stray := find_stray_indent(written, _parses)):
         span = Span(stray.offset, line_end(written, stray.offset)).shifted(start - placed.base)
         message = f"this line is out of step, which leaves a key empty; {stray.advice}"
@@ -135,7 +138,7 @@ def _is_argument(span: Span, trail: Trail) -> bool:
 
     return any(
         holds(call, base)
-        for _, base, step in trail.steps
+        for _, base, step in trail.steps_touching(span)
         for calls in step.slots.values()
         for call in walk(calls)
     )

@@ -26,7 +26,7 @@ class _Capabilities:
 def converter() -> Converter:
     made: Converter = default_converter()  # type: ignore[no-untyped-call]
     made.detailed_validation = False
-    made.register_structure_hook(types.ClientCapabilities, lambda given, _: _Capabilities(dict(given)))
+    made.register_structure_hook(types.ClientCapabilities, lambda raw, _: _Capabilities(dict(raw)))
     return made
 
 

@@ -1,7 +1,7 @@
 """Cuts a trail at its steps, so that a keystroke reparses one step and not the file."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 PLACEHOLDER = "_"
@@ -17,6 +17,7 @@ class Cut(NamedTuple):
     chunks: list[str]
 
 
+@lru_cache(maxsize=1)
 def cut_at_steps(text: str) -> Cut | None:
     """Goes by lines alone, so callers confirm that each piece parses as what it should be."""
     top = int(text.startswith("\ufeff"))

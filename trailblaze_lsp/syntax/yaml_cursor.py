@@ -1,6 +1,7 @@
 """Finds what stands at an offset of a YAML file, whole or half typed."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from trailblaze_lsp.syntax.nodes import Mapping, Node, Scalar, Sequence
@@ -55,12 +56,17 @@ class Cursor(NamedTuple):
 def spot_at(text: str, offset: int) -> Spot | None:
     """In text that parses, at least as far as the step that holds the offset goes."""
     region, base = region_at(text, offset)
-    root = parse_yaml(region, tokens=True).root
+    root = _root_of(region)
     path = path_to(root, offset - base) if root else []
     if not path:
         return None
     key = path[-1].key
     return Spot(path, key is not None and key.start <= offset - base <= key.end, base)
+
+
+@lru_cache(maxsize=1)
+def _root_of(region: str) -> Node | None:
+    return parse_yaml(region, tokens=True).root
 
 
 def is_in_scalar(text: str, offset: int) -> bool:

@@ -32,9 +32,11 @@ def insertion(offset: int, text: str) -> Edit:
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
-    for (start, end), new, _ in sorted(edits, reverse=True):
-        text = text[:start] + new + text[end:]
-    return text
+    parts, done = list[str](), 0
+    for (start, end), new, _ in sorted(edits):
+        parts += text[done:start], new
+        done = end
+    return "".join([*parts, text[done:]])
 
 
 def without_overlaps(edits: Iterable[Edit]) -> list[Edit]:

@@ -16,6 +16,8 @@ class LineIndex:
 
     def position(self, offset: int) -> tuple[int, int]:
         line = bisect_right(self._starts, offset, hi=len(self._starts) - 1) - 1
+        if self.text.isascii():
+            return line, min(offset, len(self.text)) - self._starts[line]
         before = self.text[self._starts[line] : offset]
         return line, len(before.encode(self._codec, "surrogatepass")) // self._unit
 
