@@ -1,7 +1,8 @@
-"""Tells the editor how a run goes: in its log, its progress bar and `trailblaze/run`."""
+"""Tells the editor how a run goes, and puts a run's questions to it."""
 
 from lsprotocol import types
 from lsprotocol.types import MessageType
+from pygls.exceptions import JsonRpcException
 
 from trailblaze_lsp.executor.log_lines import log_line, printable
 from trailblaze_lsp.executor.messages import (
@@ -9,6 +10,7 @@ from trailblaze_lsp.executor.messages import (
     CallStarted,
     Event,
     Logged,
+    Question,
     Report,
     Status,
     StepReport,
@@ -180,6 +182,19 @@ class RunEvents:
 def log_event(server: Server, event: Event) -> None:
     if line := log_line(event):
         server.window_log_message(types.LogMessageParams(type=MessageType.Info, message=line))
+
+
+async def ask(server: Server, question: Question) -> str | None:
+    params = types.ShowMessageRequestParams(
+        type=types.MessageType.Info,
+        message=without_links(question.text),
+        actions=[types.MessageActionItem(title=option) for option in question.options],
+    )
+    try:
+        answer = await server.window_show_message_request_async(params)
+    except JsonRpcException:
+        return None
+    return answer.title if answer and answer.title in question.options else None
 
 
 def without_links(text: str) -> str:

@@ -13,9 +13,11 @@ from trailblaze_lsp.screen.engines import Engine, Finder
 from trailblaze_lsp.screen.locating import browser_refs
 from trailblaze_lsp.screen.screens import Screen
 from trailblaze_lsp.screen.suggestions import Picked
-from trailblaze_lsp.server.run_events import without_links
+from trailblaze_lsp.server.run_events import ask, without_links
 from trailblaze_lsp.server.run_options import File, Options
-from trailblaze_lsp.server.runs import EditorSession, Runs
+from trailblaze_lsp.server.run_sessions import EditorSession
+from trailblaze_lsp.server.runs import Runs
+from trailblaze_lsp.server.screen_inspection import inspect, refresh_screen
 from trailblaze_lsp.server.state import Server
 from trailblaze_lsp.syntax.nodes import Json
 from trailblaze_lsp.syntax.yaml_edits import as_yaml
@@ -45,9 +47,9 @@ async def highlight(server: Server, runs: Runs, options: Options) -> None:
         )
     # While the cursor moves on, only its last place is worth drawing.
     session.outline = outline
-    await runs.inspect(session, outline, is_wanted=lambda: session.outline is outline)
+    await inspect(server, session, outline, is_wanted=lambda: session.outline is outline)
     if site and outline != Outline():
-        runs.refresh_screen(file.path, tuple(browser_refs(outline.selector, outline.ref)))
+        refresh_screen(server, session, tuple(browser_refs(outline.selector, outline.ref)))
 
 
 async def pick_element(server: Server, runs: Runs, options: Options) -> Json:
@@ -85,7 +87,7 @@ class _Picker:
             picked = await self._click(session, destination)
         else:
             if self._choice is None:
-                await self._runs.inspect(session, Look())
+                await inspect(self._server, session, Look())
             picked = await self._choose(session.live, destination)
         return await self._write(destination, picked)
 
@@ -103,7 +105,7 @@ class _Picker:
         try:
             # A run, or another pick, takes the ticket away.
             while session.pick is ticket and asyncio.get_running_loop().time() < deadline:
-                report = await self._runs.inspect(session, Pick(step, is_locator))
+                report = await inspect(self._server, session, Pick(step, is_locator))
                 if report and report.picked:
                     return report.picked
                 if report is None or report.status is not Status.PASSED:
@@ -115,7 +117,7 @@ class _Picker:
         finally:
             if session.pick is ticket:
                 session.pick = None
-                await self._runs.inspect(session, Pick(PickStep.STOP))
+                await inspect(self._server, session, Pick(PickStep.STOP))
         raise _NoPickError(_NOTHING_PICKED, _CANCELLED)
 
     async def _choose(self, screen: Screen | None, destination: Destination) -> Picked:
@@ -136,7 +138,7 @@ class _Picker:
             listed = [{"id": key, "label": p.label, "detail": key} for key, p in by_id.items()]
             raise _NoPickError("Choose an element.", "choose", choices=listed)
         by_title = {f"{number}. {picked.label}": picked for number, picked in enumerate(found, 1)}
-        if title := await self._runs.ask(Question("Which element?", tuple(by_title))):
+        if title := await ask(self._server, Question("Which element?", tuple(by_title))):
             return by_title[title]
         raise _NoPickError(_NOTHING_PICKED, _CANCELLED)
 

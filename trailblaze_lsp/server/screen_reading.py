@@ -7,6 +7,7 @@ from trailblaze_lsp.ide.hover import Hover
 from trailblaze_lsp.ide.items import Completions
 from trailblaze_lsp.server.requests import Request
 from trailblaze_lsp.server.runs import Runs
+from trailblaze_lsp.server.screen_inspection import refresh_screen
 from trailblaze_lsp.text.edits import Change, line_end, line_start
 from trailblaze_lsp.text.findings import Finding
 from trailblaze_lsp.workspace.kinds import FileKind
@@ -22,7 +23,7 @@ def completion(runs: Runs, request: Request) -> Completions | None:
 
     found = complete_from_screen(known, request.offset)
     if found:
-        runs.refresh_screen(request.path)
+        refresh_screen(request.server, runs.screen_session(request.path))
     return found
 
 
@@ -33,7 +34,7 @@ def hover(runs: Runs, request: Request) -> Hover | None:
 
     found = count_hover(known, request.offset)
     if found:
-        runs.refresh_screen(request.path)
+        refresh_screen(request.server, runs.screen_session(request.path))
     return found
 
 
