@@ -83,24 +83,33 @@ def test_marks_follow_edits_during_a_run_that_is_then_stopped(neovim, files):
 def test_missing_inputs_are_asked_for_once_and_no_secret_reaches_the_disk(neovim, files):
     check = tool(
         "check",
-        "if (input.who + input.pin.length !== 'Ada13') throw new Error('wrong');",
+        "if (input.who + input.pin.length !== 'Ada13') throw new Error('wrong'); return input.pin;",
         types="<Input>",
         before="interface Input {who: string; pin: string}",
         spec="{sensitiveArgNames: ['pin']}",
     )
-    calls = "- check: {who: '{{args.who}}', pin: '{{pin}}'}"
-    files.add(SHOP, check, trail(calls, "all", "target: shop, args: {who: string}"))
+    calls = "- check: {who: '{{args.who}}', pin: '{{args.code}}'}"
+    source = trail(calls, "all", "target: shop, args: {who: string, code: string}")
+    source += "  - {step: Again, recording: {all: [check: {who: Ada, pin: '{{pin}}'}]}}\n"
+    files.add(SHOP, check, source)
     editor = neovim(files.root, "a.trail.yaml", init=f"{ENABLE} vim.lsp.log.set_level('trace')")
+
+    def type_hidden(prompt, text):
+        editor.asks(prompt)
+        editor.keys(text)
+        editor.shows(r": \*{13}$")
+        editor.keys("<CR>")
+
     editor.shows("Run this step…")
     editor.go_to("Do it")
     editor.keys("grx")
     editor.asks(r"Trail arg who \(string\)")
     editor.keys("Ada<CR>")
-    editor.asks("Secret pin")
-    editor.keys("hunter2-dummy")
-    editor.shows(r": \*{13}$")
-    editor.keys("<CR>")
+    type_hidden("Trail arg code", "hunter2-first")
     editor.shows("^Step 1 passed")
+    editor.run("step", at="Again")
+    type_hidden("Secret pin", "hunter2-other")
+    editor.shows("^Step 2 passed")
     editor.run("trail")
     editor.shows("^The trail passed")
 

@@ -136,7 +136,7 @@ async def test_a_trail_describes_what_it_needs_and_runs_without_being_open(files
             ("n", False),
         ]
         assert sorted(tuple(entry.values()) for entry in described["memory"]) == [
-            ("pin", None, True), ("seen", "step", False), ("size", "config", False),
+            ("pin", None, True, [2]), ("seen", "step", False, [2, 3]), ("size", "config", False, [2]),
         ]  # fmt: skip
         assert [(s["step"], s["devices"], len(s["calls"])) for s in described["steps"]] == [
             (1, ["web"], 1), (2, ["web"], 4), (3, ["web"], 1),
@@ -146,6 +146,25 @@ async def test_a_trail_describes_what_it_needs_and_runs_without_being_open(files
         files.add(trail("- nope: {}").replace("a.trail", "b.trail"))
         assert (await send("runTrail", **closed))["range"]["start"] == {"line": 5, "character": 10}
         assert (await send("sessions"))["sessions"] == []
+
+
+@pytest.mark.parametrize(
+    ("memory", "calls", "secret"),
+    [
+        ("", "say: {it: '{{args.a}}', pin: '{{ args.b }}'}", ["b"]),
+        ("", "runIf: {condition: {tool: {say: {it: x, pin: 'x${args.a.pin}'}}}, then: []}", ["a"]),
+        ("k: '{{args.a}}'", "say: {it: x, pin: '${k}'}", ["a", "k"]),
+        ("", "rememberValue: {variable: k, value: '{{args.a}}'}, say: {pin: '${k}'}", ["a", "k"]),
+        ("", "say: {it: '{{args.a}}', pin: '{{args.c}}'}", ["c", "spare"]),
+    ],
+)
+async def test_what_feeds_a_sensitive_argument_is_secret(files, memory, calls, secret):
+    args = "{a: string, b: string, c: {type: string, default: '{{spare}}'}}"
+    source = trail(f"[{calls}]", config=f"target: shop, memory: {{{memory}}}, args: {args}")
+    async with start_plugin(files, source) as (send, uri):
+        described = await send("describe", uri=uri)
+        inputs = [*described["args"], *described["memory"]]
+        assert [each.get("name") or each["key"] for each in inputs if each["secret"]] == secret
 
 
 async def test_a_tool_runs_from_its_file_alone_or_in_a_trails_session(files):

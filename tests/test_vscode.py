@@ -332,17 +332,19 @@ def test_a_continuous_run_follows_saves_of_the_trail_and_of_a_tool(window, tmp_p
 def test_args_and_secrets_are_asked_for_once(window, code, tmp_path):
     name, log, secret = "trails/inputs.trail.yaml", tmp_path / "log", "dummy-s3cret"
     start = ("Start", OPEN_SHOP[1])
-    sign_in = ("Sign in", "account_signIn: {email: a@example.com, password: '${pass}'}")
-    steps = start, sign_in, ("Log", appending(log, "{{args.who}} ${pass}"))
-    window.write(name, trail("Inputs", *steps, config="args: {who: string}"))
-    window.run_at(name, "config:")
+    sign_in = ("Sign in", "account_signIn: {email: a@example.com, password: '${pass}{{args.pin}}'}")
+    steps = start, sign_in, ("Log", appending(log, "{{args.who}} ${pass} {{args.pin}}"))
+    window.write(name, trail("Inputs", *steps, config="args: {who: string, pin: string}"))
+    window.run_at(name, "- step: Start")
     window.answer("“who” for Inputs", "Ada")
-    expect(window.prompt.locator("input[type=password]")).to_be_visible()
-    window.answer("Secret “pass” for shop", secret)
+    window.answer("Secret “pin” for shop", f"{secret}-2", kind="password")
+    window.expect_verdict("1. Start", "Passed")
+    window.run_at(name, "config:")
+    window.answer("Secret “pass” for shop", secret, kind="password")
     window.expect_verdict("3. Log", "Passed")
     window.open(name, "- step: Log")
     window.editor.locator(".codelens-decoration a").last.click()
-    assert eventually(lambda: lines_of(log) == [f"Ada {secret}"] * 2)
+    assert eventually(lambda: lines_of(log) == [f"Ada {secret} {secret}-2"] * 2)
     written = [*(code.home / "data").rglob("*"), *window.folder.rglob("*")]
     small = (path for path in written if path.is_file() and path.stat().st_size < 1 << 20)
     assert [path for path in small if secret.encode() in path.read_bytes()] == []

@@ -80,9 +80,9 @@ class Window:
         # Or a tab's tooltip opens where the list was, and covers the first line.
         self.page.mouse.move(0, 0)
 
-    def answer(self, title, text):
+    def answer(self, title, text, kind="text"):
         expect(self.prompt).to_contain_text(title)
-        self.prompt.locator(".quick-input-box input").fill(text)
+        self.prompt.locator(f".quick-input-box input[type={kind}]").fill(text)
         self.press("Enter")
 
     def menu(self, label):

@@ -8,7 +8,7 @@ export interface Arg {
   name: string;
   type: string;
   required: boolean;
-  secret?: boolean;
+  secret: boolean;
   description: string;
 }
 
@@ -25,7 +25,7 @@ export interface Trail {
   target: string | null;
   devices: string[];
   args: Arg[];
-  memory: { key: string; source: string | null; secret: boolean }[];
+  memory: { key: string; source: string | null; secret: boolean; steps: number[] }[];
   steps: Step[];
 }
 

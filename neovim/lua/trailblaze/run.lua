@@ -34,6 +34,21 @@ local function start(run, ...)
   runs[id] = nil
 end
 
+---The memory keys that the steps of this run read.
+local function keys_read(trail, command, place)
+  local around = vim.iter(trail.steps):rfind(function(step)
+    return place.position and step.range.start.line <= place.position.line
+  end)
+  local at = place.step or around and around.step or -1
+  local first = (command == 'runTrail' or command == 'runToStep') and 0 or at
+  local last = (command == 'runTrail' or command == 'runFromStep') and math.huge or at
+  return vim.tbl_filter(function(entry)
+    return vim.iter(entry.steps):any(function(number)
+      return first <= number and number <= last
+    end)
+  end, trail.memory)
+end
+
 ---Runs part or all of a trail. `place` is the command's own argument.
 function M.trail(file, command, place)
   local trail = describe(file)
@@ -45,7 +60,7 @@ function M.trail(file, command, place)
     { file = file, command = command },
     place,
     { args = args },
-    inputs.memory(file.uri, trail.memory)
+    inputs.memory(file.uri, keys_read(trail, command, place))
   )
 end
 

@@ -31,7 +31,8 @@ export class Runner {
     token: vscode.CancellationToken,
   ): Promise<RunResult> {
     const trail = await this.server.call("describe", options);
-    const inputs = trail?.kind === "trail" ? await this.trailInputs.gather(options.uri, trail) : {};
+    const inputs =
+      trail?.kind === "trail" ? await this.trailInputs.gather(trail, command, options) : {};
     if (token.isCancellationRequested) throw new vscode.CancellationError();
     const id = randomUUID();
     const listener = this.server.onRunEvent((event) => event.id === id && onEvent(event));

@@ -1,7 +1,7 @@
 /** What a trail needs from the user. Each thing is asked for once, until its session is reset. */
 
 import { askText } from "../prompts";
-import type { Inputs, Trail } from "../protocol";
+import type { Inputs, RunOptions, Trail, TrailRun } from "../protocol";
 import type { Secrets } from "./secrets";
 import { askValue } from "./values";
 
@@ -10,7 +10,8 @@ export class TrailInputs {
 
   constructor(private readonly secrets: Secrets) {}
 
-  async gather(uri: string, trail: Trail): Promise<Inputs> {
+  async gather(trail: Trail, command: TrailRun, options: RunOptions): Promise<Inputs> {
+    const { uri } = options;
     const answers = this.answers.get(uri) ?? new Map<string, unknown>();
     this.answers.set(uri, answers);
     const once = async <T>(key: string, ask: () => Promise<T>): Promise<T> => {
@@ -25,7 +26,9 @@ export class TrailInputs {
         ? secret(arg.name)
         : once(`args.${arg.name}: ${arg.type}`, () => askValue(arg, owner)));
     }
-    for (const { key, secret: isSecret } of trail.memory.filter(({ source }) => !source)) {
+    const isRun = stepFilter(trail, command, options);
+    const unset = trail.memory.filter(({ source, steps }) => !source && steps.some(isRun));
+    for (const { key, secret: isSecret } of unset) {
       const value = await (isSecret ? secret(key) : once(key, () => askMemory(key, owner)));
       if (value) inputs[isSecret ? "secrets" : "memory"][key] = value;
     }
@@ -37,6 +40,14 @@ export class TrailInputs {
     if (uri) this.answers.delete(uri);
     else this.answers.clear();
   }
+}
+
+function stepFilter(trail: Trail, command: TrailRun, { step, position }: RunOptions) {
+  const started = trail.steps.filter(({ range }) => range.start.line <= (position?.line ?? -1));
+  const at = step ?? started.at(-1)?.step ?? -1;
+  const first = command === "runTrail" || command === "runToStep" ? 0 : at;
+  const last = command === "runTrail" || command === "runFromStep" ? Infinity : at;
+  return (number: number) => first <= number && number <= last;
 }
 
 function askMemory(key: string, owner: string): Promise<string> {
