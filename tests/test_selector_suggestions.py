@@ -125,6 +125,16 @@ def test_a_miss_says_which_field_failed(selector, reason):
     )
 
 
+def test_the_end_of_a_long_screen_is_explained_and_completed(files):
+    screen = finder_of(*(node(f"Row {number}") for number in range(2000)), node("Pay now")).screen
+    files.add(SHOP, trail("- tapOn: {selector: {iosMaestro: {textRegex: pay$0}}}", "ios"))
+    path, offset = files.cursor
+    known = Known(Project(), path, {}, screen)
+    assert 'the nearest is `element "Pay now"`' in count_hover(known, offset).markdown
+    items = complete_from_screen(known, offset).items
+    assert [item.label for item in items[:2]] == ["Pay now", "Row 0"] and len(items) == 500
+
+
 def test_a_hidden_text_is_never_suggested():
     finder, masker = finder_of(node("Code DUMMY SECRET", resourceId="code")), Masker()
     masker.add("dummy-secret")

@@ -3,8 +3,8 @@
 import sys
 from collections.abc import Callable, Iterator
 
-from trailblaze_lsp.screen.patterns import matches_whole
-from trailblaze_lsp.screen.tree import IDENTITIES, Bounds, ScreenNode
+from trailblaze_lsp.screen.patterns import is_plain, matches_whole
+from trailblaze_lsp.screen.tree import IDENTITIES, Bounds, ScreenNode, values_for
 from trailblaze_lsp.syntax.nodes import Json
 
 _MAX_DEPTH = 10
@@ -49,26 +49,34 @@ class _Search:
             scope = self._root.walk()
         else:
             scope = [node for match in self.find(parent, depth + 1) for node in match.descendants()]
-        found = [node for node in scope if self._matches(node, selector, depth)]
+        found = self._matching(scope, selector, depth)
         found.sort(key=reading_order)
         index = selector.get("index")
         return found if index is None else found[index : index + 1] if index >= 0 else []
 
-    def _matches(self, node: ScreenNode, selector: dict[str, Json], depth: int) -> bool:
-        if depth > _MAX_DEPTH or not _fields_match(node, selector):
-            return False
+    def _matching(
+        self, nodes: list[ScreenNode], selector: dict[str, Json], depth: int
+    ) -> list[ScreenNode]:
+        """Each test narrows the whole list, which is far quicker than judging node by node."""
+        if depth > _MAX_DEPTH:
+            return []
+        if dialect := dialect_of(selector):
+            nodes = [node for node in nodes if node.dialect == dialect]
+            for name, wanted in selector[dialect].items():
+                nodes = nodes if wanted is None else having(nodes, name, wanted)
         for name, holds in RELATIONS.items():
-            if (other := selector.get(name)) is not None:
+            if nodes and (other := selector.get(name)) is not None:
                 anchor = self._anchor(other, depth + 1)
-                if not (node.bounds and anchor and holds(node.bounds, anchor)):
-                    return False
-        child = selector.get("containsChild")
-        if child is not None and not any(self._matches(c, child, depth + 1) for c in node.children):
-            return False
-        return all(
-            any(self._matches(descendant, wanted, depth + 1) for descendant in node.descendants())
-            for wanted in selector.get("containsDescendants") or ()
-        )
+                nodes = [n for n in nodes if n.bounds and anchor and holds(n.bounds, anchor)]
+        if (child := selector.get("containsChild")) is not None:
+            nodes = [
+                n for n in nodes if n.children and self._matching(n.children, child, depth + 1)
+            ]
+        for inner in selector.get("containsDescendants") or ():
+            nodes = [
+                n for n in nodes if n.children and self._matching(n.walk()[1:], inner, depth + 1)
+            ]
+        return nodes
 
     def _anchor(self, selector: dict[str, Json], depth: int) -> Bounds | None:
         if id(selector) not in self._anchors:
@@ -77,21 +85,16 @@ class _Search:
         return self._anchors[id(selector)]
 
 
-def _fields_match(node: ScreenNode, selector: dict[str, Json]) -> bool:
-    if (dialect := dialect_of(selector)) is None:
-        return True
-    return dialect == node.dialect and all(
-        wanted is None or field_matches(name, wanted, node)
-        for name, wanted in selector[dialect].items()
-    )
-
-
-def field_matches(name: str, wanted: Json, node: ScreenNode) -> bool:
+def having(nodes: list[ScreenNode], name: str, wanted: Json) -> list[ScreenNode]:
+    """Those that meet one field of a selector. All are of one dialect."""
     if name == "customAction":
-        return wanted in (node.fields.get("customActions") or ())
-    actual = node.value_for(name)
-    if not name.endswith("Regex"):
-        return bool(actual == wanted)
-    return isinstance(actual, str) and matches_whole(
-        wanted, actual, maestro=node.dialect.endswith("Maestro")
-    )
+        return [node for node in nodes if wanted in (node.fields.get("customActions") or ())]
+    is_maestro = bool(nodes) and nodes[0].dialect.endswith("Maestro")
+    values = zip(nodes, values_for(nodes, name), strict=True)
+    if not name.endswith("Regex") or (is_plain(wanted) and not is_maestro):
+        return [node for node, value in values if value == wanted]
+    return [
+        node
+        for node, value in values
+        if isinstance(value, str) and matches_whole(wanted, value, maestro=is_maestro)
+    ]

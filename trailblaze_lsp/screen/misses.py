@@ -26,7 +26,7 @@ def why_no_match(finder: Finder, target: Json) -> str:
         return "one word is read as a role, and no element has that one"
     if not is_ref and (reason := _why_not_its_place(finder, target)):
         return reason
-    found = nearest(finder, tested)
+    found = nearest(finder, tested, is_quick=True)
     if not found:
         return f"no element has anything like this {_names(fields)}".rstrip()
     node = found[0]

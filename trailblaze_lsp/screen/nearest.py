@@ -16,8 +16,9 @@ from trailblaze_lsp.screen.locating import (
     read_descriptor,
     web_block,
 )
-from trailblaze_lsp.screen.matcher import RELATIONS, dialect_of, field_matches, reading_order
+from trailblaze_lsp.screen.matcher import RELATIONS, dialect_of, having, reading_order
 from trailblaze_lsp.screen.patterns import quote
+from trailblaze_lsp.screen.shortlist import shortlist
 from trailblaze_lsp.screen.traits import is_control, label_of, shown, traits_of
 from trailblaze_lsp.screen.tree import ScreenNode
 from trailblaze_lsp.syntax.nodes import Json
@@ -40,17 +41,23 @@ class _Part(NamedTuple):
     weight: float
 
 
-def nearest(finder: Finder, selector: Json, ref: str | None = None) -> list[ScreenNode]:
-    """Best first. A web call's `ref` is further evidence, or the only one."""
+def nearest(
+    finder: Finder, selector: Json, ref: str | None = None, *, is_quick: bool = False
+) -> list[ScreenNode]:
+    """Best first. A web call's `ref` is further evidence, or the only one.
+
+    `is_quick` ranks only a shortlist of a large screen, for an answer that an editor waits for.
+    """
     written = [as_tested(finder, target) for target in (selector, ref) if target]
     by_ref = finder.try_find(ref)[:1] if ref else []
-    scorer = _Scorer(finder)
+    scorer = _Scorer(finder, is_quick)
 
     def score(node: ScreenNode) -> float:
         parts = [part for each in written for part in scorer.parts(node, each)]
         return _mean(parts + [_Part(node in by_ref, _REF_WEIGHT)] * len(by_ref))
 
-    scores = {node: score(node) for node in finder.nodes}
+    nodes = shortlist(finder.nodes, fields_of(written[0])) if is_quick and written else finder.nodes
+    scores = {node: score(node) for node in nodes}
     found = [node for node, value in scores.items() if value >= _LEAST]
     index = (selector or {}).get("index", web_block(selector).get("nthIndex"))
     if not finder.is_locator:
@@ -107,13 +114,14 @@ def fields_of(selector: Json) -> dict[str, Json]:
 
 def holds(node: ScreenNode, field: str, wanted: Json) -> bool:
     with suppress(TimeoutError):
-        return field_matches(field, wanted, node)
+        return bool(having([node], field, wanted))
     return False
 
 
 class _Scorer:
-    def __init__(self, finder: Finder) -> None:
+    def __init__(self, finder: Finder, is_quick: bool) -> None:
         self._finder = finder
+        self._is_quick = is_quick
         self._anchors: dict[int, list[ScreenNode]] = {}
         self._scores: dict[tuple[ScreenNode, int], float] = {}
 
@@ -148,7 +156,7 @@ class _Scorer:
     def _anchor(self, selector: Json) -> list[ScreenNode]:
         if id(selector) not in self._anchors:
             if not (found := self._finder.try_find(selector)):
-                near = nearest(self._finder, selector)
+                near = nearest(self._finder, selector, is_quick=self._is_quick)
                 found = [node for node in near if label_of(node) == label_of(near[0])]
             self._anchors[id(selector)] = found
         return self._anchors[id(selector)]

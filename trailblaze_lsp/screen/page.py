@@ -11,7 +11,7 @@ from trailblaze_lsp.screen.locating import (
     exact_name,
     read_descriptor,
 )
-from trailblaze_lsp.screen.patterns import matches_whole
+from trailblaze_lsp.screen.matcher import having
 from trailblaze_lsp.screen.screens import Screen, UnanswerableError
 from trailblaze_lsp.screen.tree import Bounds, ScreenNode
 from trailblaze_lsp.syntax.nodes import Json
@@ -81,11 +81,8 @@ def find_by_block(screen: Screen, web: dict[str, Json]) -> list[ScreenNode]:
         found = [node for node in found if node.fields.get("headingLevel") == level]
     if field == "ariaNameRegex":
         exact = _named(found, exact_name(web[field]))
-        found = (
-            exact
-            if len(exact) > (nth or 0)
-            else [node for node in found if node.text and matches_whole(web[field], node.text)]
-        )
+        named = [node for node in found if node.fields["ariaName"]]
+        found = exact if len(exact) > (nth or 0) else having(named, field, web[field])
     return found if nth is None else found[nth:][:1]
 
 
@@ -132,7 +129,7 @@ def _with_role(screen: Screen, role: str, takes_text: bool) -> list[ScreenNode]:
 
 def _named(nodes: list[ScreenNode], name: str | None) -> list[ScreenNode]:
     name = name and " ".join(name.split())
-    return [node for node in nodes if node.fields["isNamed"] and node.text == name]
+    return [node for node in nodes if node.fields["ariaName"] == name and node.fields["isNamed"]]
 
 
 def _nodes(screen: Screen) -> list[ScreenNode]:

@@ -62,6 +62,11 @@ def matches_whole(pattern: str, text: str, *, maestro: bool = False) -> bool:
     return compiled.fullmatch(text, timeout=TIMEOUT_SECONDS) is not None
 
 
+def is_plain(pattern: str) -> bool:
+    """Whether it has no character with a meaning of its own."""
+    return _SPECIAL.isdisjoint(pattern)
+
+
 def quote(text: str) -> str:
     """A Java pattern for exactly this text."""
     return "\\Q" + text.replace("\\E", r"\E\\E\Q") + "\\E"
@@ -72,7 +77,7 @@ def literal(text: str) -> str:
     if "{" in text or not text.isprintable():
         return "".join(map(_escaped, text))
     is_keyword = text.lower() in ("true", "false", "null")
-    return quote(text) if is_keyword or not _SPECIAL.isdisjoint(text) else text
+    return quote(text) if is_keyword or not is_plain(text) else text
 
 
 def _escaped(character: str) -> str:

@@ -63,13 +63,14 @@ class ScreenNode:
 
     @property
     def text(self) -> str | None:
-        texts = (self.fields.get(name) for name in IDENTITIES[self.dialect].texts)
-        return next((text for text in texts if text is not None), None)
+        for name in IDENTITIES[self.dialect].texts:
+            text: str | None = self.fields.get(name)
+            if text is not None:
+                return text
+        return None
 
     def value_for(self, selector_field: str) -> Json:
-        if selector_field == "textRegex":
-            return self.text
-        return self.fields.get(selector_field.removesuffix("Regex"))
+        return values_for([self], selector_field)[0]
 
     def descendants(self) -> Iterator["ScreenNode"]:
         """In document order."""
@@ -77,7 +78,8 @@ class ScreenNode:
         while pending:
             node = pending.pop()
             yield node
-            pending += node.children[::-1]
+            if node.children:
+                pending += node.children[::-1]
 
     def walk(self) -> list["ScreenNode"]:
         return [self, *self.descendants()]
@@ -88,3 +90,10 @@ class ScreenNode:
         for node in (self, *self.descendants()):
             paths |= {child: [*paths[node], index] for index, child in enumerate(node.children)}
         return paths
+
+
+def values_for(nodes: list[ScreenNode], selector_field: str) -> list[Json]:
+    if selector_field == "textRegex":
+        return [node.text for node in nodes]
+    name = selector_field.removesuffix("Regex")
+    return [node.fields.get(name) for node in nodes]

@@ -37,7 +37,7 @@ class EditorSession:
     # The command that is running in it, or else the timer that will end it.
     task: asyncio.Task[object] | None = None
     timer: asyncio.TimerHandle | None = None
-    # Its screen as last read, when the last reading began, and that reading.
+    # Its screen as last read, when that was, and the latest reading in the background.
     live: "Screen | None" = None
     looked_at: float = 0
     look: asyncio.Future[Report | None] | None = None

@@ -5,6 +5,7 @@ import time
 from collections.abc import Generator
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 
 from lsprotocol import types
 
@@ -49,6 +50,9 @@ class Runs(Sessions):
             self._rest(job, session)
         result = events.end(report)
         if report.live or report.captures:
+            # Now, so that the first keystroke in a selector does not wait for them.
+            for name in ("completion", "counts"):
+                import_module(f"trailblaze_lsp.ide.selectors.{name}")
             refresh_hints(self._server)
         return result
 

@@ -27,7 +27,7 @@ async def inspect(
             return None
         report = await in_thread(partial(worker.run, request, lambda _: None))
     if not session.task and (report.live or isinstance(request, Look)):
-        session.live = report.live
+        session.live, session.looked_at = report.live, time.monotonic()
         refresh_hints(server)
     return report
 
@@ -36,9 +36,9 @@ def refresh_screen(
     server: Server, session: EditorSession | None, refs: tuple[str, ...] = ()
 ) -> None:
     """Reads a page again in the background, for the next request. A phone is too slow."""
-    now = time.monotonic()
-    if session and session.is_browser and now - session.looked_at > _FRESH_SECONDS:
-        session.looked_at = now
+    if not (session and session.is_browser) or (session.look and not session.look.done()):
+        return
+    if time.monotonic() - session.looked_at > _FRESH_SECONDS:
         session.look = asyncio.ensure_future(inspect(server, session, Look(refs)))
 
 

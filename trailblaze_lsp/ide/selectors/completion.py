@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from trailblaze_lsp.ide.argument_completion import expected_of
@@ -12,8 +13,10 @@ from trailblaze_lsp.ide.selectors.sites import DROP_REF, REF, site_at
 from trailblaze_lsp.ide.signatures import as_literal
 from trailblaze_lsp.model.roles import Names
 from trailblaze_lsp.screen.engines import Engine, Finder, engine_of
+from trailblaze_lsp.screen.matcher import having
 from trailblaze_lsp.screen.suggestions import refs_of
 from trailblaze_lsp.screen.traits import is_control, label_of, shortened, shown, written
+from trailblaze_lsp.screen.tree import ScreenNode, values_for
 from trailblaze_lsp.syntax import ts_cursor, yaml_cursor
 from trailblaze_lsp.syntax.nodes import Mapping
 from trailblaze_lsp.syntax.typescript import ancestors, field, key_name, member
@@ -51,16 +54,28 @@ def complete_from_screen(known: Known, offset: int) -> Completions | None:
     engine = engine_of(tool.name) if tool else Engine.QUERY
     is_ref = name in (REF, DROP_REF) and engine is Engine.LOCATOR
     write: Callable[[str], str] = as_yaml if is_yaml else as_literal
-    items: dict[str, Item] = {}
+    typed = text[start + len(quote) : offset].casefold()
+    # By value: its label, its element and its screen.
+    found: dict[str, tuple[str, ScreenNode, str]] = {}
     for seen in _screens(known, text, offset, place):
         if seen.screen.dialect == ("web" if is_ref else place.dialect):
-            for value, label, detail in _values(Finder(seen.screen, engine), name, place.block):
-                item = Item(label, ItemKind.VALUE, write(value), None, detail, seen.name)
-                items.setdefault(value, item._replace(filter_text=quote + label))
-    typed = text[start + len(quote) : offset].casefold()
-    # A long page is cut, and what has been typed decides what stays.
-    kept = sorted(items.values(), key=lambda item: typed not in item.label.casefold())
-    return Completions(span, tuple(kept[:_MAX_ITEMS])) if kept else None
+            nodes = _candidates(Finder(seen.screen, engine), name, place.block, typed)
+            for value, label, node in islice(_values(nodes, name), _MAX_ITEMS):
+                found.setdefault(value, (label, node, seen.name))
+    items = [
+        Item(
+            label,
+            ItemKind.VALUE,
+            write(value),
+            None,
+            label_of(node),
+            origin,
+            filter_text=quote + label,
+        )
+        for value, (label, node, origin) in found.items()
+    ]
+    items.sort(key=lambda item: typed not in item.label.casefold())
+    return Completions(span, tuple(items[:_MAX_ITEMS])) if items else None
 
 
 def _in_yaml(known: Known, text: str, offset: int, name: str) -> _Place | None:
@@ -121,14 +136,29 @@ def _screens(known: Known, text: str, offset: int, place: _Place) -> Iterator[Se
     yield from [Seen(LIVE, known.live)] if known.live else ()
 
 
-def _values(finder: Finder, name: str, block: Mapping | None) -> Iterator[tuple[str, str, str]]:
-    """Each with its label and its element. Beside a role, only that role's names are offered."""
-    role = block.text_at("ariaRole") if block and name == "ariaNameRegex" else None
-    nodes = [n for n in finder.nodes if not role or n.fields.get("ariaRole") == role.text.lower()]
-    for node in sorted(nodes, key=lambda node: not is_control(node)):
-        if name in (REF, DROP_REF):
-            yield from ((ref, ref, label_of(node)) for ref in refs_of(node))
-        elif name == "ariaNameRegex" and not node.fields.get("ariaRole"):
-            continue
-        elif value := written(node, name):
-            yield value, shortened(shown(node, name) or value), label_of(node)
+def _candidates(finder: Finder, name: str, block: Mapping | None, typed: str) -> list[ScreenNode]:
+    """A long page is cut, so those with what has been typed come first, and then controls."""
+    nodes = finder.nodes
+    if name == "ariaNameRegex":
+        role = block.text_at("ariaRole") if block else None
+        with_role = [node for node in nodes if node.fields.get("ariaRole")]
+        nodes = having(nodes, "ariaRole", role.text.lower()) if role else with_role
+    nodes = sorted(nodes, key=is_control, reverse=True)
+    if not typed:
+        return nodes
+    texts = map(refs_of, nodes) if name in (REF, DROP_REF) else values_for(nodes, name)
+    has_it = [
+        node for node, text in zip(nodes, texts, strict=True) if typed in str(text).casefold()
+    ]
+    return has_it + nodes
+
+
+def _values(nodes: list[ScreenNode], name: str) -> Iterator[tuple[str, str, ScreenNode]]:
+    """Each once, with its label and its element."""
+    given = set()
+    for node in nodes:
+        is_ref = name in (REF, DROP_REF)
+        for value in refs_of(node) if is_ref else [written(node, name)]:
+            if value and value not in given:
+                given.add(value)
+                yield value, value if is_ref else shortened(shown(node, name) or value), node

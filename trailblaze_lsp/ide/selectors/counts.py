@@ -1,6 +1,7 @@
 """How many elements a selector matches: as a hint beside it, and with the reason on hover."""
 
 from collections.abc import Iterator
+from weakref import WeakKeyDictionary
 
 from trailblaze_lsp.ide.hover import Hover
 from trailblaze_lsp.ide.selectors.known import Known
@@ -8,7 +9,7 @@ from trailblaze_lsp.ide.selectors.sites import Site, site_at, sites_in
 from trailblaze_lsp.screen.engines import Engine, Finder
 from trailblaze_lsp.screen.locating import deciding_field, web_block
 from trailblaze_lsp.screen.misses import code, why_no_match
-from trailblaze_lsp.screen.screens import UnanswerableError
+from trailblaze_lsp.screen.screens import Screen, UnanswerableError
 from trailblaze_lsp.screen.traits import label_of
 from trailblaze_lsp.screen.tree import ScreenNode
 from trailblaze_lsp.syntax.nodes import Json
@@ -19,6 +20,9 @@ from trailblaze_lsp.text.wording import listed
 
 _LISTED = 5
 
+# An editor asks for every hint again after each keystroke.
+_counts = WeakKeyDictionary[Screen, dict[tuple[Engine, str], int | None]]()
+
 
 def count_hints(known: Known, within: Span) -> Iterator[tuple[int, str]]:
     text = known.project.files.read(known.path)
@@ -26,14 +30,11 @@ def count_hints(known: Known, within: Span) -> Iterator[tuple[int, str]]:
         if not (seen := known.screen_of(site)):
             continue
         for link in site.parts:
-            try:
-                found = _find(Finder(seen.screen, site.engine), site.value_of(link))
-            except UnanswerableError:
-                continue
+            count = _count(Finder(seen.screen, site.engine), site.value_of(link))
             first = link.key or link.value
             offset = min(link.value.end, line_end(text, first.start))
-            if within.start <= offset <= within.end:
-                yield offset, f"{_matches(found)} in {seen.name}"
+            if count is not None and within.start <= offset <= within.end:
+                yield offset, f"{_matches(count)} in {seen.name}"
 
 
 def count_hover(known: Known, offset: int) -> Hover | None:
@@ -49,7 +50,7 @@ def count_hover(known: Known, offset: int) -> Hover | None:
         found = _find(finder, target)
     except UnanswerableError as reason:
         return Hover(span, f"No count for {where}: {reason}.")
-    heading = f"**{_matches(found)}** in {where}"
+    heading = f"**{_matches(len(found))}** in {where}"
     if found:
         labels = (f"- {code(label_of(node))}" for node in found[:_LISTED] if node.fields)
         body = [heading, "\n".join(labels)]
@@ -64,8 +65,19 @@ def _find(finder: Finder, target: Json) -> list[ScreenNode]:
     return finder.find(target)
 
 
-def _matches(found: list[ScreenNode]) -> str:
-    return {0: "no match", 1: "1 match"}.get(len(found), f"{len(found)} matches")
+def _count(finder: Finder, target: Json) -> int | None:
+    """None if the screen cannot tell."""
+    known, key = _counts.setdefault(finder.screen, {}), (finder.engine, repr(target))
+    if key not in known:
+        try:
+            known[key] = len(_find(finder, target))
+        except UnanswerableError:
+            known[key] = None
+    return known[key]
+
+
+def _matches(count: int) -> str:
+    return {0: "no match", 1: "1 match"}.get(count, f"{count} matches")
 
 
 def _notes(finder: Finder, site: Site, link: Link, found: list[ScreenNode]) -> Iterator[str]:
