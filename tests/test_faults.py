@@ -184,3 +184,17 @@ async def test_a_malformed_request_gets_an_error(files):
             {"jsonrpc": "2.0", "id": "bad", "method": "textDocument/hover", "params": {}}
         )
         assert await until(answer.done) and answer.exception().code == -32602
+
+
+def test_a_catastrophic_regex_times_out_and_the_rest_is_still_judged(files):
+    tree = {"driverDetail": {"class": "iosMaestro", "text": "a" * 60}}
+    files.add(SHOP).write("trailmaps/shop/waypoints/a.example.json", json.dumps({"trailblazeNodeTree": tree}))  # fmt: skip
+    files.add("""
+        --- trailmaps/shop/waypoints/a.waypoint.yaml
+        id: shop/a
+        ios:
+          required:
+            - selector: {iosMaestro: {textRegex: '(a|aa)+\\1[^a]'}}
+            - «selector»: {iosMaestro: {textRegex: b}}
+    """)
+    check_findings(files, "warning waypoint-example-mismatch")
