@@ -70,7 +70,7 @@ class _Completer:
         if is_alone and not expected.shape.takes("object") and (item := expected.inside(None)):
             self._layout, expected = self._layout.with_dash(), item
         outer = links[-2].parent if len(links) > 1 else None
-        values = self._values(expected, outer) if is_alone else ()
+        values = tuple(self._values(expected, outer)) if is_alone else ()
         keys = self._keys(expected, taken)
         return (*keys, *values) if values else keys
 

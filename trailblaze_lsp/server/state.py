@@ -45,7 +45,7 @@ class Server(LanguageServer):
         self._loop: asyncio.AbstractEventLoop | None = None
         self._lines: LineIndex | None = None
         self._typed_generation = -1
-        self._on_save = self._is_behind = False
+        self._on_save = False
         self._unvalidated: set[str] = set()
 
     @property
@@ -54,15 +54,9 @@ class Server(LanguageServer):
         return getattr(encoding, "value", encoding)
 
     def serve(self, reader: BinaryIO, writer: BinaryIO) -> None:
-        def handle(body: bytes, is_behind: bool) -> None:
-            self._is_behind = is_behind
-            self.protocol.receive(body)
-            while self._unvalidated and not is_behind:
-                self._validate(self.documents.get(self._unvalidated.pop()))
-
         self.protocol.set_writer(StdoutWriter(writer))
         with suppress(BrokenPipeError, KeyboardInterrupt, SystemExit):
-            asyncio.run(read_messages(reader, handle))
+            asyncio.run(read_messages(reader, self.protocol.receive, self._validate_edited))
 
     def start(self, *, on_save: bool) -> None:
         """With `on_save`, typing leaves the findings as they are."""
@@ -100,11 +94,9 @@ class Server(LanguageServer):
         self._take_text(document)
         if self._on_save:
             self.diagnostics.hold()
-        elif self._is_behind:
+        else:
             # The next message may be a newer edit, or a request that someone is waiting for.
             self._unvalidated.add(document.uri)
-        else:
-            self._validate(document)
 
     def saved(self, uri: str) -> None:
         self.project.refresh()
@@ -169,6 +161,10 @@ class Server(LanguageServer):
     def _take_text(self, document: Document) -> None:
         if document.path:
             self.project.set_unsaved(document.path, document.text)
+
+    def _validate_edited(self) -> None:
+        while self._unvalidated:
+            self._validate(self.documents.get(self._unvalidated.pop()))
 
     def _validate(self, document: Document | None) -> None:
         if document:

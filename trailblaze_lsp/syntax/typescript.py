@@ -57,7 +57,12 @@ class Source:
         self.data = re.sub(rb"\r(?!\n)", b"\n", text.encode(errors="replace"))
         # Nor does it know `export type *`.
         self.data = re.sub(rb"\bexport type \*", b"export      *", self.data)
-        self.root = Parser(_language()).parse(self.data).root_node
+        self._tree = Parser(_language()).parse(self.data)
+
+    @property
+    def root(self) -> TsNode:
+        """A node keeps every child that it was asked for, so this one is not kept."""
+        return self._tree.root_node
 
     def span(self, node: TsNode) -> Span:
         if len(self.data) == len(self.text):

@@ -67,5 +67,5 @@ def respelling(
     """
     if match is None:
         return ()
-    is_sole = [each for each in known if is_slip(word, each)] == [match]
+    is_sole = is_slip(word, match) and not any(is_slip(word, k) for k in known if k != match)
     return (Respell(word, match, safe=is_sole and not (is_own and may_be_sibling(word, match))),)
