@@ -1,8 +1,9 @@
 """What a TypeScript module declares at its top level: tools, types, imports and exports."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from trailblaze_lsp.syntax.nodes import Json, Mapping, Node, is_opaque, to_json
@@ -92,19 +93,13 @@ class Script:
 
     def span_of(self, name: str) -> Span | None:
         """Where a top-level constant or function has its name."""
-        for statement in _statements(self.source.root):
-            declaration = field(statement, "declaration") or statement
-            for node in (declaration, *declaration.named_children):
-                if (key := field(node, "name")) and text_of(key) == name:
-                    return self.source.span(key)
-        return None
+        return _name_spans(self.source).get(name)
 
     def statement_at(self, offset: int) -> Span:
         """The top-level statement that holds an offset."""
-        spans = map(self.source.span, _statements(self.source.root))
-        return next(
-            (span for span in spans if span.start <= offset < span.end), Span(offset, offset)
-        )
+        spans = _statement_spans(self.source)
+        index = bisect_right(spans, offset, key=lambda span: span.start) - 1
+        return spans[index] if index >= 0 and offset < spans[index].end else Span(offset, offset)
 
     def _read_export(self, statement: TsNode) -> None:
         if declaration := field(statement, "declaration"):
@@ -190,6 +185,22 @@ def _specifiers(clause: TsNode, specifier: str | None) -> Iterator[tuple[str, Li
     for entry in children(clause):
         name = text_of(field(entry, "name"))
         yield text_of(field(entry, "alias")) or name, Link(specifier, name)
+
+
+@lru_cache(maxsize=4)
+def _name_spans(source: Source) -> dict[str, Span]:
+    spans: dict[str, Span] = {}
+    for statement in _statements(source.root):
+        declaration = field(statement, "declaration") or statement
+        for node in (declaration, *declaration.named_children):
+            if key := field(node, "name"):
+                spans.setdefault(text_of(key), source.span(key))
+    return spans
+
+
+@lru_cache(maxsize=4)
+def _statement_spans(source: Source) -> list[Span]:
+    return list(map(source.span, _statements(source.root)))
 
 
 def _statements(root: TsNode) -> Iterator[TsNode]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from trailblaze_lsp.model.calls import Call, named_call
@@ -50,6 +51,7 @@ class ToolUses(NamedTuple):
     findings: list[Finding]
 
 
+@lru_cache(maxsize=4)
 def read_tool_uses(source: Source) -> ToolUses:
     found = ToolUses([], [])
     is_plain = not any(
