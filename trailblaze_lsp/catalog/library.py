@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -43,6 +43,8 @@ class Trailmap:
     is_flat: bool = False
     # Given names, this may leave out other tools.
     read_scripts: Callable[[tuple[str, ...] | None], Contents] = lambda _names: Contents({})
+    # The names that its scripts seem to declare, found without parsing them.
+    scan_names: Callable[[], Iterable[str]] | None = None
     read_typings: Callable[[], dict[str, Tool]] = dict
     # The tools that YAML descriptors name. Only these can be members of a toolset.
     described: frozenset[str] = frozenset()
@@ -77,6 +79,10 @@ class Trailmap:
     def typed(self) -> dict[str, Tool]:
         """The tools in the typings that Trailblaze generated, which knows its own build."""
         return self.read_typings()
+
+    def likely_names(self) -> set[str]:
+        """Every name that `find` finds, and perhaps more."""
+        return set(self.scan_names() if self.scan_names else self.contents.tools)
 
     def find(self, name: str) -> Tool | None:
         return self.read_scripts((name,)).tools.get(name)

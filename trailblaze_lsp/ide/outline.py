@@ -1,12 +1,13 @@
 """Document and workspace symbols, folding, and the hint on each step."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
 from trailblaze_lsp.catalog import devices
 from trailblaze_lsp.model.calls import Call
+from trailblaze_lsp.model.tool import Tool
 from trailblaze_lsp.model.trail import PlacedStep, Trail
 from trailblaze_lsp.syntax.nodes import Mapping, Node, Sequence
 from trailblaze_lsp.syntax.yaml_parser import parse_yaml
@@ -73,19 +74,20 @@ def search(project: Project, workspace: Workspace, query: str) -> Iterator[Found
         return all(letter in letters for letter in query.casefold())
 
     library = project.snapshot(workspace).library
-    tools = [
-        *library.shared_tools.values(),
-        *(t for each in library.trailmaps.values() for t in each.contents.tools.values()),
+    named: list[tuple[str, Callable[[str], Tool | None]]] = [
+        *((name, library.shared_tools.get) for name in library.shared_tools),
+        *((name, each.find) for each in library.trailmaps.values() for name in each.likely_names()),
     ]
-    for tool in sorted((t for t in tools if fits(t.name)), key=lambda t: len(t.name))[:_MAX_FOUND]:
-        if place := tool_place(project, tool):
+    fitting = sorted((each for each in named if fits(each[0])), key=lambda e: (len(e[0]), e[0]))
+    for name, find in fitting[:_MAX_FOUND]:
+        if (tool := find(name)) and (place := tool_place(project, tool)):
             yield Found(tool.name, Part.TOOL, place, tool.owner)
     files = [
         *((Part.TRAILMAP, name, each.path) for name, each in library.trailmaps.items()),
         *((Part.TOOLSET, name, each.path) for name, each in library.toolsets.items()),
         *((Part.WAYPOINT, name, each.path) for name, each in library.waypoints.items()),
         *(
-            (Part.TRAIL, os.path.relpath(path, workspace.root).replace(os.sep, "/"), path)
+            (Part.TRAIL, path.removeprefix(workspace.root + os.sep).replace(os.sep, "/"), path)
             for path, kind in project.members(workspace).items()
             if kind is FileKind.TRAIL
         ),

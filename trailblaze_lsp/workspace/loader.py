@@ -75,6 +75,7 @@ class Loader:
             read_manifest(name, manifest.values or {"target": {}}),
             path=path,
             read_scripts=loader.read,
+            scan_names=loader.names,
             read_typings=partial(self._typings, tools_folder),
             described=frozenset(entry["name"] for entry in entries if entry.get("name")),
             fault=None if manifest.loads else self._gap(path),

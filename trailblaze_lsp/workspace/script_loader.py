@@ -45,6 +45,9 @@ class TrailmapScripts:
         tools = [*(tool for path in paths for tool in self._declared(path)), *self._described]
         return Contents.of(tools, self._gap_of(self._unreadable[0]) if self._unreadable else None)
 
+    def names(self) -> list[str]:
+        return [*self._declaring, *(tool.name for tool in self._described)]
+
     @cached_property
     def _declaring(self) -> dict[str, list[str]]:
         claimed = set(map(self._script_of, self._descriptors))
