@@ -201,6 +201,63 @@ def test_a_secret_stays_hidden_when_it_is_cut_up_or_encoded(run, secret, printed
     assert ran.said == ["{{pin}}"]
 
 
+@pytest.mark.parametrize(
+    "printed",
+    [
+        "json.dumps(s).replace('=', chr(92) + 'u003d').replace('/', chr(92) + '/')",
+        "json.dumps(s).replace('u00e9', 'u00E9')",
+        "json.dumps(json.dumps(s))",
+        "json.dumps(json.dumps(json.dumps(s).replace('=', chr(92) + 'u003d')))",
+        "quote(quote(s))",
+        "quote(json.dumps(s))",
+        "repr(s)",
+        "ascii(s)",
+        "s.encode()",
+        "shlex.quote(s)",
+        "s.upper()",
+        "' '.join(s.split())",
+    ],
+)
+def test_a_secret_stays_hidden_in_any_escaped_form(run, printed):
+    code = f"import sys, json, shlex; from urllib.parse import quote; s = sys.argv[1]; print({printed})"
+    argv = python(code)[:-1] + ', "${pin}"]'
+    (said,) = run(
+        trail(f"- exec: {{argv: {argv}}}"), secrets={"pin": "hidden=/'\"\\ \té😀hidden"}
+    ).said
+    assert ("{{pin}}" in said, "hidden" in said.lower()) == (True, False), said
+
+
+@pytest.mark.parametrize(
+    ("call", "secret"),
+    [
+        ('assertMath: {expression: "1", expected: "${pin}"}', "hidden'\"word"),
+        ('assertMath: {expression: "1", expected: "${pin}"}', "hidden" * 50),
+    ],
+    ids=["quotes", "long"],
+)
+def test_our_own_message_does_not_disguise_a_secret(run, call, secret):
+    ran = run(trail(f"- {call}"), secrets={"pin": secret})
+    assert ("{{pin}}" in ran.report.message, "hidden" in repr(ran)) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("written", "value", "said"),
+    [
+        ('"a {{V}} z"', r"hid\x64en\"word", "a {{V}} z"),
+        ("'a {{V}} z'", "hidden''word", "a {{V}} z"),
+        ('"a {{V}} z"', "hid\n          den", "a {{V}} z"),
+        ("{{V}}", '"hidden word"', "{{V}}"),
+        ("a {{V}}", "hidden #word", "a {{V}}"),
+    ],
+)
+def test_a_value_from_the_environment_is_hidden_as_yaml_reads_it(
+    run, monkeypatch, written, value, said
+):
+    monkeypatch.setenv("V", value)
+    with closing(Worker()) as worker:
+        assert run(TOOLS, trail(f"- say:\n    it: {written}"), using=worker).said == [said]
+
+
 def test_a_session_forgets_memory_that_the_trail_no_longer_sets(run):
     calls = '- say: {it: "${k} {{ k }} {{{k}}} ${{k}}"}'
     assert run(TOOLS, trail(calls, config="target: shop, memory: {k: v}"), step=1).said == [

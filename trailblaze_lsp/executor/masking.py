@@ -1,17 +1,16 @@
 """The one place that hides secrets."""
 
-import json
 import re
 from collections.abc import Callable, Mapping
-from functools import cache
 
 from trailblaze_lsp.executor.log_lines import printable
+from trailblaze_lsp.executor.spellings import any_spelling
 from trailblaze_lsp.syntax.nodes import Json
 
 REDACTED = "<redacted>"
 
 # A line of a longer secret is hidden on its own too, unless it is as short as a JSON brace.
-_SHORTEST_LINE = 4
+SHORTEST_PART = 4
 # How much of a secret's start or end gives it away on a screen.
 _TELLING_PART = 8
 
@@ -32,7 +31,7 @@ class Masker:
                 self.add(part, stand_in)
         elif not isinstance(secret, bool | None) and (text := str(secret).strip()):
             lines = (line.strip() for line in text.splitlines())
-            parts = (text, *(line for line in lines if len(line) >= _SHORTEST_LINE))
+            parts = (text, *(line for line in lines if len(line) >= SHORTEST_PART))
             for part in filter(None, (*parts, *map(printable, parts))):
                 # A token says more than the plain stand-in does.
                 if self._stand_ins.get(part) in (None, REDACTED):
@@ -48,7 +47,7 @@ class Masker:
         self._replace = None
 
     def mask(self, text: str) -> str:
-        self._replace = self._replace or _replacer(dict(self._stand_ins))
+        self._replace = self._replace or _replacer(dict(self._stand_ins), any_spelling)
         masked = self._replace(text)
         if self._stand_ins and (plain := printable(text)) != text:
             # Colour inside a secret hides it from us, but not from a reader.
@@ -67,7 +66,13 @@ class Masker:
     def redact(self, text: str, values: list[str], stand_in: str) -> str:
         """Replaces only these values. A secret that holds one stays whole, for `mask` to find."""
         replaced: dict[str, str | None] = dict.fromkeys(filter(None, values), stand_in)
-        return _replacer(dict.fromkeys(self._stand_ins) | replaced)(text) if replaced else text
+        if not replaced:
+            return text
+        return _replacer(
+            dict.fromkeys(self._stand_ins) | replaced,
+            # A script gets this text, so it must change no more than in Trailblaze.
+            lambda each: re.escape(each) if each in replaced else any_spelling(each),
+        )(text)
 
     def mask_json(self, value: Json) -> Json:
         if isinstance(value, dict):
@@ -83,28 +88,14 @@ def _bare(text: str) -> str:
     return re.sub(r"[\W_]+", "", text.casefold())
 
 
-def _replacer(stand_ins: Mapping[str, str | None]) -> Callable[[str], str]:
+def _replacer(
+    stand_ins: Mapping[str, str | None], pattern_of: Callable[[str], str]
+) -> Callable[[str], str]:
     """Longest first, or a secret inside another would leave the rest of that one showing."""
     if not stand_ins:
         return str
     secrets = sorted(stand_ins, key=len, reverse=True)
-    pattern = re.compile("|".join(f"({''.join(map(_spellings, secret))})" for secret in secrets))
+    pattern = re.compile("|".join(f"({pattern_of(secret)})" for secret in secrets))
     return lambda text: pattern.sub(
         lambda found: stand_ins[secrets[(found.lastindex or 1) - 1]] or found[0], text
     )
-
-
-@cache
-def _spellings(character: str) -> str:
-    """A character as itself, in JSON or in a URL. Encoders differ in which ones they escape."""
-    if character.isascii() and character.isalnum():
-        return character
-    encoded = "".join(f"%{byte:02X}" for byte in character.encode(errors="replace"))
-    forms = [
-        json.dumps(character)[1:-1],
-        encoded,
-        encoded.lower(),
-        character,
-        *"+" * (character == " "),
-    ]
-    return f"(?:{'|'.join(map(re.escape, dict.fromkeys(forms)))})"

@@ -53,9 +53,13 @@ def _assert_math(arguments: Arguments, _memory: Memory) -> Success:
     if "[[" in expression:
         raise UnsupportedError("a `[[prompt]]` operand needs Trailblaze's model to read the screen")
     try:
-        result, expected = evaluate(expression), float(arguments["expected"])
+        result = evaluate(expression)
     except ValueError as problem:
         raise FailedError(f"cannot compare `{expression}`: {problem}") from None
+    try:
+        expected = float(arguments["expected"])
+    except ValueError:
+        raise FailedError(f"`expected` is no number: {arguments['expected']}") from None
     if not abs(result - expected) <= _TOLERANCE:
         raise FailedError(f"`{expression}` is {result:.15g}, not {arguments['expected']}")
     return Success()
