@@ -197,3 +197,56 @@ def test_trailblazes_own_subprocess_tool_runs_unmodified(files, upstream):
     arguments = "sampleapp_writeArtifact", "--target", "shop", "--args", '{"contents": "hi"}'
     done = cli("tool", *arguments, cwd=files.root, env=os.environ | {"TMPDIR": str(files.root)})
     assert Path(done.stdout.strip().removeprefix("Wrote 2 bytes to ")).read_text() == "hi"
+
+
+NAP = "await new Promise((resolve) => setTimeout(resolve, 50));"
+REJECT = "Promise.reject(new Error('stray'));"
+THROW_LATER = "setTimeout(() => { throw new Error('stray') }, 10);"
+
+
+@pytest.mark.parametrize("body", [REJECT, REJECT + NAP, THROW_LATER + NAP])
+def test_an_error_that_nothing_catches_fails_the_call_and_the_next_run_works(run, body):
+    ran = in_bun(run, f"if (ctx.memory.get('crash')) {{ {body} }}", step=1)
+    assert ran.status == "passed"
+    ran = run(step=1, memory={"crash": "yes"})
+    assert (ran.status, "Error: stray" in ran.report.message) == ("failed", True), ran.report
+    assert "go.ts:4" in ran.report.message
+    assert run(step=1, memory={"crash": ""}).status == "passed"
+
+
+@pytest.mark.parametrize(
+    "first",
+    ["- go:\n- sleep: {durationMs: 300}", "- runIf: {condition: {tool: {go: {}}}, then: []}"],
+)
+def test_a_subprocess_that_died_stays_dead_for_the_run(run, first):
+    dies = THROW_LATER if "sleep" in first else REJECT
+    body = f"if (!existsSync('ran')) {{ writeFileSync('ran', ''); {dies} }}"
+    before = 'import { existsSync, writeFileSync } from "node:fs";'
+    ran = in_bun(run, body, f"{first}\n- go:", before=before)
+    assert (ran.status, "Error: stray" in ran.report.message) == ("failed", True), ran.report
+
+
+def test_a_stray_rejection_is_survived_with_a_handler_or_under_quickjs_rules(run):
+    handler = "process.on('unhandledRejection', () => {});"
+    assert in_bun(run, REJECT + NAP, before=handler).status == "passed"
+    assert in_bun(run, REJECT, spec="", before=NAMESPACE).status == "passed"
+
+
+@pytest.mark.parametrize(
+    "secret", ["""it's "hidden" `here`""", "hidden\x01\\word", "hidden" * 2000], ids=len
+)
+def test_a_secret_stays_hidden_in_what_the_console_makes_of_it(run, secret):
+    go = tool(
+        "go",
+        "console.log(input);",
+        spec=SUBPROCESS,
+        types="<I>",
+        before="interface I { pin: string }",
+    )
+    ran = run(SHOP, go, trail('- go: {pin: "${pin}"}'), secrets={"pin": secret})
+    assert ("{{pin}}" in ran.logged[0], "hidden" in repr(ran)) == (True, False)
+
+
+def test_a_thrown_null_is_explained(run):
+    ran = in_bun(run, "throw null;")
+    assert (ran.status, "threw `null`" in ran.report.message) == ("failed", True)

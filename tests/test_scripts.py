@@ -11,6 +11,7 @@ import pytest
 
 from tests.support.fixture import SHOP, tool, trail
 from tests.support.processes import python
+from tests.support.site import serving
 from trailblaze_lsp.executor.client import Worker
 
 IMPORT = 'import { %s } from "@trailblaze/scripting";'
@@ -204,8 +205,15 @@ def test_a_tool_for_another_platform_does_not_start(run):
 
 def test_a_memory_hog_is_stopped_and_the_next_run_works(run):
     ran = run_body(run, "const all = []; for (;;) all.push(new ArrayBuffer(1e7));")
-    assert (ran.status, "memory" in ran.report.message) == ("unsupported", True)
+    assert (ran.status, "ran out of memory" in ran.report.message) == ("unsupported", True)
     assert run_body(run, "return 1;").status == "passed"
+
+
+def test_a_thrown_null_is_not_blamed_on_memory_alone(run):
+    ran = run_body(run, "throw null;")
+    assert (ran.status, "threw `null`" in ran.report.message) == ("unsupported", True)
+    ran = run_body(run, "throw 'null';")
+    assert (ran.status, ran.report.message) == ("failed", "null")
 
 
 @pytest.mark.parametrize(
@@ -400,3 +408,16 @@ def test_an_endless_script_is_stopped_with_its_output_kept(run, loop, limit, kee
         assert (ran.status, ran.logged, ran.report.position) == ("unsupported", ["before"], (6, 11))
         assert (limit in ran.report.message, worker.is_alive) == (True, keeps_worker)
         assert not keeps_worker or run_body(run, "", using=worker).status == "passed"
+
+
+@pytest.mark.parametrize("init", ["method: input.it", "headers: { a: input.it }"])
+def test_a_refused_fetch_does_not_show_a_secret_in_capitals_or_as_bytes(run, files, init):
+    with serving(files.root) as origin:
+        go = tool(
+            "go",
+            f"await fetch('{origin}', {{ {init} }});",
+            types="<I>",
+            before="interface I { it: string }",
+        )
+        ran = run(SHOP, go, trail('- go: {it: "${pin}"}'), secrets={"pin": "hidden é\nhidden'\"a"})
+    assert ("{{pin}}" in ran.report.message, "hidden" in repr(ran).lower()) == (True, False)

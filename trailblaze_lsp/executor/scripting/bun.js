@@ -2,15 +2,17 @@
 import { readFileSync, realpathSync, writeSync } from "node:fs";
 import { builtinModules, createRequire } from "node:module";
 import { dirname, extname, join } from "node:path";
-import { format } from "node:util";
+import { formatWithOptions } from "node:util";
 
 const { parse, stringify } = JSON;
 const { Transpiler, plugin, sleepSync, stdin } = Bun;
-const { Buffer, TextDecoder, process } = globalThis;
+const { Buffer, TextDecoder, process, setImmediate } = globalThis;
 // What bun has and Trailblaze's QuickJS lacks.
 const ABSENT = `AbortController AbortSignal Blob Buffer FormData Headers Intl Request Response TextDecoder TextEncoder
   URL URLSearchParams WebSocket clearInterval clearTimeout crypto process setImmediate setInterval setTimeout
   structuredClone`.split(/\s+/);
+// A text that is cut short may end in half a secret.
+const WHOLE = { maxStringLength: Infinity };
 const LOADERS = { ".ts": "ts", ".mts": "ts", ".tsx": "tsx", ".js": "js", ".mjs": "js" };
 
 // The invocations that are running, innermost last. Python answers only that one.
@@ -71,7 +73,11 @@ async function serve(work) {
     ending = { ...runtime.describe(loadError(error)), loading: true };
   }
   // A call that was not awaited still happens.
-  while (invocation.queue.length) await new Promise((resolve) => (invocation.idle = resolve));
+  do {
+    if (invocation.queue.length) await new Promise((resolve) => (invocation.idle = resolve));
+    // Bun tells of a rejection that nothing handles only after this turn.
+    await new Promise((resolve) => setImmediate(resolve));
+  } while (invocation.queue.length);
   running.pop();
   send("end", ending);
 }
@@ -98,6 +104,16 @@ function loadSource({ path }) {
   const native = imports.find((link) => /^(node:|bun(:|$))/.test(link.path) || builtinModules.includes(link.path));
   if (native) throw new Error(`${path} imports ${native.path}, which only a tool with \`runtime: subprocess\` can`);
   return { contents, loader };
+}
+
+// As bun does unless the script listens itself, but with a word to Python first.
+function dieOf(event, cause) {
+  process.on(event, (error) => {
+    if (process.listenerCount(event) > 1) return;
+    const { threw, stack } = runtime.describe(error);
+    send("crash", { threw: `the subprocess died of ${cause}: ${threw}`, stack });
+    process.exit(1);
+  });
 }
 
 function start() {
@@ -134,10 +150,12 @@ function start() {
       build.onLoad({ filter: new RegExp(filter) }, loadSource);
     },
   });
-  process.on("unhandledRejection", (error) => host.log(`unhandled rejection: ${error}`));
   if (settings.isSubprocess) {
-    for (const level of ["log", "info", "warn", "error", "debug"]) console[level] = (...values) => host.log(format(...values));
+    dieOf("uncaughtException", "an uncaught exception");
+    dieOf("unhandledRejection", "an unhandled rejection");
+    for (const level of ["log", "info", "warn", "error", "debug"]) console[level] = (...values) => host.log(formatWithOptions(WHOLE, ...values));
   } else {
+    process.on("unhandledRejection", (error) => host.log(`unhandled rejection: ${error}`));
     runtime.installGlobals();
     for (const name of ABSENT) delete globalThis[name];
   }

@@ -8,10 +8,10 @@ import threading
 import time
 from contextlib import suppress
 
-from trailblaze_lsp.executor.outcome import UnsupportedError
+from trailblaze_lsp.executor.outcome import DispatchError, UnsupportedError
 from trailblaze_lsp.executor.runners.helpers import find_program, start_helper
 from trailblaze_lsp.executor.scripting import engine
-from trailblaze_lsp.executor.scripting.engine import Host, Invocation, Result
+from trailblaze_lsp.executor.scripting.engine import CrashError, Host, Invocation, Result
 from trailblaze_lsp.model.formats.session_settings import SessionSettings
 from trailblaze_lsp.model.script import SDK
 from trailblaze_lsp.model.tool import Implementation
@@ -44,6 +44,7 @@ class BunEngine:
         # Bounded, so that a script which prints without end waits for us.
         self._messages: queue.Queue[tuple[str, Json]] = queue.Queue(1000)
         self._is_closed = False
+        self._crash: str | None = None
         self._process = start_helper(
             [bun, "--no-install", os.path.join(os.path.dirname(__file__), "bun.js")],
             env=_environment(tool, context),
@@ -64,14 +65,17 @@ class BunEngine:
             loaded = self._pump(host, _START_SECONDS)
             if "threw" in loaded:
                 engine.result_of(loaded)
-        except BaseException:
+        except BaseException as problem:
             self.close()
+            if isinstance(problem, CrashError):
+                raise DispatchError(problem.message) from None
             raise
         self._texts = {path: self._text(path) for path in loaded["files"]}
 
     @property
     def is_current(self) -> bool:
-        return self._process.poll() is None and all(
+        """A process that ended between two calls is not replaced until a call has told of it."""
+        return not self._is_closed and all(
             self._text(path) == text for path, text in self._texts.items()
         )
 
@@ -88,6 +92,9 @@ class BunEngine:
         deadline = time.monotonic() + seconds
         while time.monotonic() < deadline:
             host.check_stop()
+            # A nested call may have been the one to learn of it.
+            if self._crash:
+                raise CrashError(self._crash)
             try:
                 kind, payload = self._messages.get(timeout=_POLL_SECONDS)
             except queue.Empty:
@@ -99,7 +106,10 @@ class BunEngine:
             if kind == "exit":
                 self.close()
                 raise UnsupportedError(f"bun exited with code {self._process.returncode}")
-            if kind == "log":
+            if kind == "crash":
+                self._crash = engine.thrown_text(payload)
+                self.close()
+            elif kind == "log":
                 host.log(payload)
             else:
                 self._send({"reply": engine.reply(host, kind, payload)})
@@ -128,7 +138,7 @@ class BunEngine:
 
     def _send(self, message: Json) -> None:
         assert self._process.stdin
-        with suppress(OSError):
+        with suppress(OSError, ValueError):
             self._process.stdin.write(json.dumps(message).encode() + b"\n")
             self._process.stdin.flush()
 

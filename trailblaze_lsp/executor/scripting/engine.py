@@ -18,6 +18,10 @@ _FRAME = re.compile(r" *at .*\.\w+:\d+(?::\d+)?\)?$")
 _MAX_FRAMES = 20
 
 
+class CrashError(FailedError):
+    """A subprocess died of the script's own error."""
+
+
 class Invocation(NamedTuple):
     export: str
     input: Json
@@ -95,15 +99,20 @@ def result_of(ending: Json) -> Result:
     """Reads what `invoke` in runtime.js gives."""
     if "done" in ending:
         return Result(_success(ending["done"], ending["structured"]), ending["writes"])
+    kind = DispatchError if ending.get("loading") else FailedError
+    failure = kind(thrown_text(ending))
+    failure.data = ending.get("data")
+    raise failure
+
+
+def thrown_text(ending: Json) -> str:
+    """The error, with the frames that are the script's own."""
     frames = [
         frame.replace(os.getcwd() + os.sep, "")
         for frame in ending["stack"].splitlines()
         if _FRAME.match(frame) and OWN_FILE not in frame and os.path.dirname(__file__) not in frame
     ]
-    kind = DispatchError if ending.get("loading") else FailedError
-    failure = kind("\n".join([ending["threw"], *frames[:_MAX_FRAMES]]))
-    failure.data = ending.get("data")
-    raise failure
+    return "\n".join([ending["threw"], *frames[:_MAX_FRAMES]])
 
 
 def _success(text: str | None, is_structured: bool) -> Success:

@@ -20,8 +20,7 @@ from trailblaze_lsp.workspace.files import Files, UnreadableError
 _STACK_BYTES = 2 << 20
 # The alarm, which costs the session, waits this much longer than we do between jobs.
 _ALARM_MARGIN = 0.5
-# With no memory left for an error, QuickJS throws null.
-_OUT_OF_MEMORY = ("InternalError: out of memory", "null")
+_OUT_OF_MEMORY = "InternalError: out of memory"
 
 
 @dataclass(slots=True)
@@ -78,6 +77,8 @@ class QuickJsEngine:
                     raise UnsupportedError(engine.busy_reason(limits.busy_seconds))
         except quickjs.JSException as problem:
             stopped = UnsupportedError(f"the script was stopped: {str(problem).strip()}")
+            if (said := str(problem).partition("\n")[0]) in (_OUT_OF_MEMORY, "null"):
+                stopped = _out_of_memory(limits.memory_mb, said == "null")
             run.error = run.error or stopped
         finally:
             self._alarm.due = self._run = None
@@ -85,11 +86,8 @@ class QuickJsEngine:
             raise run.error
         if run.ending is None:
             raise UnsupportedError("the script waits for a promise that nothing will settle")
-        if run.ending.get("threw") in _OUT_OF_MEMORY:
-            raise UnsupportedError(
-                f"the script was stopped at {limits.memory_mb:g} MB of memory "
-                "(`scripts.memory_mb` in trailblaze-lsp.yaml)"
-            )
+        if run.ending.get("isNull") or run.ending.get("threw") == _OUT_OF_MEMORY:
+            raise _out_of_memory(limits.memory_mb, "isNull" in run.ending)
         return engine.result_of(run.ending)
 
     def close(self) -> None:
@@ -126,3 +124,12 @@ class QuickJsEngine:
 
     def _evaluate(self, code: str, name: str) -> Json:
         return self._context.eval_bytecode(self._context.compile(code, name))
+
+
+def _out_of_memory(limit_mb: float, threw_null: bool) -> UnsupportedError:
+    """With no memory left for an error, QuickJS throws null, which a script can throw too."""
+    other_cause = ", or threw `null`, which looks the same; throw an Error, or" * threw_null
+    return UnsupportedError(
+        f"the script ran out of memory at its limit of {limit_mb:g} MB{other_cause or ';'} "
+        "raise `scripts.memory_mb` in trailblaze-lsp.yaml"
+    )

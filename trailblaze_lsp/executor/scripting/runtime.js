@@ -15,6 +15,9 @@
   }
 
   function describe(error) {
+    if (error === null || error === undefined) {
+      return { threw: `the script threw \`${error}\`; throw an Error`, stack: "", isNull: error === null };
+    }
     if (!(error instanceof Error)) return { threw: show(error), stack: "" };
     const described = { threw: `${error.name}: ${error.message}`, stack: String(error.stack ?? "") };
     try {

@@ -3,11 +3,19 @@
 import os
 
 from trailblaze_lsp.executor.clock import Clock
+from trailblaze_lsp.executor.messages import Request
 from trailblaze_lsp.executor.outcome import DispatchError, FailedError, UnsupportedError
 from trailblaze_lsp.executor.scope import Scope
 from trailblaze_lsp.executor.scripting.bun_engine import BunEngine, find_bun
 from trailblaze_lsp.executor.scripting.bundle import NeedsBunError, bundle
-from trailblaze_lsp.executor.scripting.engine import Alarm, Engine, Host, Invocation, Result
+from trailblaze_lsp.executor.scripting.engine import (
+    Alarm,
+    CrashError,
+    Engine,
+    Host,
+    Invocation,
+    Result,
+)
 from trailblaze_lsp.executor.scripting.quickjs_engine import QuickJsEngine
 from trailblaze_lsp.model.tool import Implementation
 from trailblaze_lsp.workspace.sources import Sources
@@ -23,11 +31,15 @@ class Scripts:
         self._sources, self._clock, self._alarm = sources, clock, alarm
         self._engines: dict[_Key, Engine] = {}
         self._running: list[_Key] = []
+        # Trailblaze never starts a subprocess again; we do for the next run.
+        self._crashes: dict[_Key, tuple[Request, str]] = {}
 
     def run(self, tool: Implementation, invocation: Invocation, host: Host, scope: Scope) -> Result:
         if tool.fault:
             raise UnsupportedError(f"Trailblaze would not load `{tool.export}`: {tool.fault}")
         key = tool.path, None if tool.subprocess else tool.export
+        if (crash := self._crashes.get(key)) and crash[0] is scope.request:
+            raise CrashError(crash[1])
         engine = self._engines.get(key)
         if engine is None or not (key in self._running or engine.is_current):
             self._discard(key)
@@ -38,6 +50,9 @@ class Scripts:
         try:
             result = engine.invoke(invocation, host, scope.settings)
             is_sound = True
+        except CrashError as failure:
+            self._crashes[key] = scope.request, failure.message
+            raise
         except FailedError as failure:
             is_sound = not isinstance(failure, DispatchError)
             raise
