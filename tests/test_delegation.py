@@ -68,7 +68,7 @@ def delegate(files):
 def steps(files, first, last=None, **more):
     path = str(files.write("flows/a.trail.yaml", TRAIL))
     where = {"classifier": "ios-iphone", "device": "ios/SIM-1"}
-    return Steps(path=path, text=TRAIL, first=first, last=last or first, **where, **more)
+    return Steps(path=path, text=TRAIL, first=first, last=last or first, **where | more)
 
 
 def test_a_step_runs_as_a_trail_of_its_own_beside_the_original(files, fake, delegate):
@@ -123,6 +123,21 @@ def test_a_release_without_an_optional_flag_still_runs(files, fake, delegate):
     fake.forget("--no-save-recording")
     with pytest.raises(UnsupportedError, match="--no-save-recording"):
         delegate().run_steps(steps(files, 1))
+
+
+def test_a_release_without_classifiers_runs_only_for_one_that_devices_report(files, fake, delegate):
+    fake.forget("--device-classifier")
+    fake.forget("--no-report")
+    delegate().run_steps(steps(files, 1))
+    with pytest.raises(UnsupportedError, match="--device-classifier"):
+        delegate().run_steps(steps(files, 1, classifier="ios-iphone-es"))
+    assert len(fake.requests) == 1
+
+
+def test_an_option_of_the_users_is_not_given_twice(files, fake, delegate):
+    settings = "trailblaze_cli: {run_options: [--device-classifier=ios-iphone-es]}"
+    delegate(settings).run_steps(steps(files, 1))
+    assert "--device-classifier" not in fake.requests[0]["argv"]
 
 
 def test_a_timeout_ends_the_cli_and_removes_the_trail(files, fake, delegate):

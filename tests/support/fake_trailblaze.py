@@ -35,7 +35,7 @@ class FakeTrailblaze:
 
 def main(folder, arguments):
     for flag in arguments:
-        if flag.startswith("--no-") and (folder / flag).exists():
+        if flag.startswith("--") and (folder / flag).exists():
             return 3, f"Unknown option: '{flag}'"
     request = vars(_parser().parse_args(arguments))
     request |= {"cwd": os.getcwd(), "pid": os.getpid(), "argv": arguments}
@@ -70,6 +70,8 @@ def _parser():
         run.add_argument(f"--{flag}", action="append", default=[])
     for flag in ("save-recording", "report", "capture-video", "headless", "daemon"):
         run.add_argument(f"--no-{flag}", action="store_true")
+    for flag in ("--device-classifier", "--driver"):
+        run.add_argument(flag)
     run.add_argument("--use-recorded-steps", action="store_true")
     for flag in ("--yaml", "--target", "-s"):
         tool.add_argument(flag)

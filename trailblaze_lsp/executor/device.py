@@ -13,6 +13,8 @@ class Device(NamedTuple):
     # None for a classifier of the project's own that pins no driver.
     driver: str | None
     instance_id: str | None = None
+    # False where `driver` is only the default, which a setting of Trailblaze's may replace.
+    is_driver_fixed: bool = False
 
     @property
     def platform(self) -> str | None:
@@ -33,4 +35,4 @@ def device_for(classifier: str, declared: DeclaredDevices, wanted: str | None) -
     possible = devices.drivers_of(classifier, declared)
     only = min(possible) if len(possible) == 1 else None
     driver = only or DEFAULT_DRIVERS.get(devices.platform_of(classifier) or "")
-    return Device(classifier, driver, (wanted or "").partition("/")[2] or None)
+    return Device(classifier, driver, (wanted or "").partition("/")[2] or None, only is not None)

@@ -40,13 +40,14 @@ class Handover:
         return obstacle is None
 
     def run_steps(self, path: str, text: str, first: int, last: int) -> Success:
-        memory = self._session.memory
+        memory, device = self._session.memory, self._scope.device
         steps = Steps(
             path=path,
             text=text,
             first=first,
             last=last,
-            classifier=self._scope.device.classifier,
+            classifier=device.classifier,
+            driver=device.driver if device.is_driver_fixed else None,
             device=self._device,
             memory=memory.visible(),
             secrets=memory.secrets(),

@@ -7,6 +7,8 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 
 from trailblaze_lsp.catalog import devices
+from trailblaze_lsp.catalog.drivers import DEFAULT_DRIVERS
+from trailblaze_lsp.catalog.framework import DRIVER_BY_NAME
 from trailblaze_lsp.executor.delegation.excerpt import excerpt
 from trailblaze_lsp.executor.delegation.verdicts import verdict_of_run, verdict_of_tool
 from trailblaze_lsp.executor.load_tokens import fill_load_tokens
@@ -23,6 +25,8 @@ from trailblaze_lsp.text.wording import listed
 
 _REPLAY_ONLY = ("--use-recorded-steps", "--no-save-recording")
 _SAVE_TIME = ("--no-report", "--no-capture-video")
+_CLASSIFIER = "--device-classifier"
+_DRIVER = "--driver"
 _TIMEOUT_SECONDS = 600
 
 
@@ -41,6 +45,8 @@ class Steps:
     classifier: str
     # The CLI's `-d`: a platform, which may go on with `/` and an instance id.
     device: str
+    # None leaves the choice to the CLI's own setting.
+    driver: str | None = None
     memory: Mapping[str, str] = field(default_factory=dict)
     # Only those that the steps name are passed on.
     secrets: Mapping[str, str] = field(default_factory=dict)
@@ -93,19 +99,19 @@ class Delegate:
         path = os.path.join(os.path.dirname(os.path.abspath(steps.path)), name)
         argv = [*command, "run", path, "-d", steps.device, *_REPLAY_ONLY, *self._seeds(steps, text)]
         argv += ["--no-headless"] if steps.headed else []
-        argv += self._settings.get("run_options", ())
+        own = self._settings.get("run_options", ())
+        needed, optional = _device_options(steps, {option.partition("=")[0] for option in own})
+        argv += [*needed, *own]
+        optional += _SAVE_TIME
         with ExitStack() as stack:
             try:
                 stack.enter_context(temporary_file(path, text))
             except OSError as problem:
                 raise UnsupportedError(f"cannot write a trail for the CLI: {problem}") from None
-            code, output = self._run([*argv, *_SAVE_TIME])
+            code, output = self._run([*argv, *optional])
             # A release that lacks one of these has run nothing.
-            if (
-                code
-                and any(f"'{flag}'" in output for flag in _SAVE_TIME)
-                and "Unknown opt" in output
-            ):
+            flags = (option for option in optional if option.startswith("--"))
+            if code and "Unknown opt" in output and any(f"'{flag}'" in output for flag in flags):
                 code, output = self._run(argv)
         return verdict_of_run(code, output)
 
@@ -178,3 +184,18 @@ class Delegate:
         if result.code is None:
             raise UnsupportedError(f"the Trailblaze CLI was stopped after {seconds} s:\n{output}")
         return result.code, output
+
+
+def _device_options(steps: Steps, given: set[str]) -> tuple[list[str], list[str]]:
+    """Those that the run needs, and those that it can do without. The CLI takes none twice."""
+    needed: list[str] = []
+    optional: list[str] = []
+    if steps.driver and _DRIVER not in given:
+        needed += [_DRIVER, next(n for n, key in DRIVER_BY_NAME.items() if key == steps.driver)]
+    # The CLI takes only a classifier that starts with the platform and the kind of the device.
+    full = devices.lineage(steps.classifier)[0]
+    has_kind = "".join(full.split("-")[1:2]) in devices.IMPLIED_PLATFORMS
+    if has_kind and steps.classifier not in DEFAULT_DRIVERS and _CLASSIFIER not in given:
+        # A device reports a stock one by itself; the option only refuses one of another kind.
+        (optional if full in devices.STOCK else needed).extend((_CLASSIFIER, full))
+    return needed, optional
