@@ -146,6 +146,47 @@ def test_a_check_does_not_pass_for_want_of_an_earlier_step(run):
     assert (run(step=1).status, run(step=2).status) == ("passed", "failed")
 
 
+STORE = "rememberValue: {variable: k, value: v}"
+DIFFERS = 'assertNotEquals: {actual: "${k}", expected: v}'
+HOLDS = "tool: {note: {it: a}}"
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        f"runIf: {{condition: {{{HOLDS}}}, then: [{DIFFERS}]}}",
+        'runIf: {condition: {tool: {assertEquals: {actual: "${k}", expected: v}}}, then: []}',
+        'runIf: {condition: {selector: {web: {ariaNameRegex: "${k}"}}}, then: []}',
+        'rememberValue: {variable: j, value: "${k}"}, assertNotEquals: {actual: "${j}", expected: v}',
+        'runIf: {condition: {tool: {note: {it: "${k}"}}}, then: []}',
+        "go: {}",
+    ],
+)  # fmt: skip
+def test_no_verdict_at_any_depth_rests_on_a_token_of_a_step_left_out(run, call):
+    go = tool(
+        "go", "await ctx.tools.assertEquals({ actual: '${k}', expected: 'v' }).catch(() => {});"
+    )
+    ran = run(SHOP, NOTE, go, steps(STORE, call), step=2)
+    assert (ran.status, "which step 1 stores" in ran.report.message) == ("unsupported", True)
+
+
+def test_such_a_token_is_not_blanked_and_does_not_count_in_a_branch_not_taken(run, monkeypatch):
+    monkeypatch.setenv("TRAILBLAZE_MEMORY_BLANK_UNKNOWN_TOKENS", "1")
+    calls = (
+        f"runIf: {{condition: {{{HOLDS}}}, {arms}}}"
+        for arms in (f"then: [], else: [{DIFFERS}]", f"then: [{DIFFERS}]")
+    )
+    with closing(Worker()) as worker:
+        assert run(SHOP, NOTE, steps(STORE, *calls), step=2, using=worker).status == "passed"
+        assert run(step=3, using=worker).status == "unsupported"
+
+
+def test_one_call_lacks_what_the_rest_of_its_step_would_store(run):
+    text = steps(f"{STORE}, {DIFFERS}")
+    ran = run(SHOP, text, step=1, call=text.index(DIFFERS) - len("--- a.trail.yaml\n"))
+    assert (ran.status, "which step 1 stores" in ran.report.message) == ("unsupported", True)
+
+
 def test_one_call_runs_alone(run, files):
     calls = "note: {it: a}, runIf: {condition: {tool: {nope: {}}}, then: [«note»: {it: b}]}"
     ran = run(
@@ -289,6 +330,25 @@ def test_only_what_needs_trailblaze_goes_to_it(
         SHOP.replace("{web:", "{ios: {}, web:"), NOTE, TYPE, steps(call, slot=slot), **options
     )
     assert (ran.status, len(trailblaze.requests)) == (status, requests), ran.report.message
+
+
+@pytest.mark.parametrize(
+    ("slot", "pins", "classifier", "driver"),
+    [
+        ("ios", "", None, None),
+        ("ipad", "", "ios-ipad", None),
+        ("ios-iphone-es", "ios-iphone-es: {driver: IOS_AXE}", "ios-iphone-es", "IOS_AXE"),
+        ("ios-revyl-cloud", "", None, "REVYL_IOS"),
+        ("desktop", "", None, "COMPOSE"),
+    ],
+)
+def test_the_cli_is_told_the_device_and_the_driver_that_were_chosen(
+    run, trailblaze, slot, pins, classifier, driver
+):
+    text = trail("- sleep: {durationMs: 100}", slot, f"devices: {{{pins}}}" if pins else "")
+    assert run(text, delegate="always").status == "passed"
+    (request,) = trailblaze.requests
+    assert (request["device_classifier"], request["driver"]) == (classifier, driver)
 
 
 def test_delegated_steps_go_in_one_run_and_an_unrecorded_one_still_stops_the_trail(run, trailblaze):

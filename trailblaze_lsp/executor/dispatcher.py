@@ -33,6 +33,7 @@ from trailblaze_lsp.text.findings import Span, first_error
 
 _MAX_SUBPROCESS_DEPTH = 16
 _DEFAULT_SLEEP_MS = 5000
+_CHECKS = ("assert", "web_assert", "web_verify", "findMatches", "findSelectorMatches", "waitUntil")
 
 
 class Dispatcher:
@@ -76,7 +77,24 @@ class Dispatcher:
         return self._reported(call_of(f"{trailhead.tool}.teardown", {}), run)
 
     def _call(self, call: Call, *, dispatched: bool = True, is_condition: bool = False) -> Success:
-        return self._reported(call, lambda entry: self._run(call, entry, dispatched), is_condition)
+        def run(entry: Entry) -> Success:
+            try:
+                success = self._run(call, entry, dispatched)
+            except FailedError:
+                # A `catch` or a condition could absorb it.
+                if dispatched:
+                    self._require_filled(entry)
+                raise
+            if is_condition or call.name.startswith(_CHECKS):
+                self._require_filled(entry)
+            return success
+
+        return self._reported(call, run, is_condition)
+
+    def _require_filled(self, entry: Entry) -> None:
+        # Those of a `runIf` stay nodes, and its calls are judged one by one.
+        if self._scope.midway and isinstance(entry.arguments, dict):
+            self._session.memory.require_filled(from_json(entry.arguments))
 
     def _reported(
         self, call: Call, run: Callable[[Entry], Success], is_condition: bool = False

@@ -6,10 +6,10 @@ import re
 from collections.abc import Callable
 
 from trailblaze_lsp.executor.masking import Masker
-from trailblaze_lsp.executor.outcome import FailedError, MisuseError
+from trailblaze_lsp.executor.outcome import FailedError, MisuseError, UnsupportedError
 from trailblaze_lsp.model.decoder import ANY_TOKEN
 from trailblaze_lsp.model.trail_config import fit_arg
-from trailblaze_lsp.syntax.nodes import Json, Node, Scalar, from_json, map_scalars
+from trailblaze_lsp.syntax.nodes import Json, Node, Scalar, from_json, map_scalars, scalars_in
 from trailblaze_lsp.text.wording import did_you_mean
 
 TOKEN_FORMS = (
@@ -26,8 +26,8 @@ class Memory:
         self._values: dict[str, str] = {}
         self._secret_keys: set[str] = set()
         self._args: dict[str, Json] = {}
-        # The keys that tokens have asked for in vain.
-        self.missed: list[str] = []
+        # The next step for the user, if calls that this run leaves out would store that key.
+        self.advice_for: Callable[[str], str | None] = lambda _key: None
         self._masker = masker
         self._warn = warn
         self._warned: set[str] = set()
@@ -94,13 +94,25 @@ class Memory:
 
         return map_scalars(node, fill_scalar)
 
+    def require_filled(self, filled: Node) -> None:
+        """Trailblaze would have had a value, so a call that got the token would prove nothing."""
+        for text in (scalar.text for scalar in scalars_in(filled) if "{" in scalar.text):
+            for token in (token for form in TOKEN_FORMS for token in form.finditer(text)):
+                if advice := self._advice(token):
+                    raise UnsupportedError(advice)
+
+    def _advice(self, token: re.Match[str]) -> str | None:
+        key = token["name"].strip().removeprefix("memory.")
+        return None if key in self._values else self.advice_for(key)
+
     def _replace(self, token: re.Match[str]) -> str:
         value = self._look_up(token["name"].strip())
         if value is not None:
             return as_text(value)
         if token["name"] == APP_ID_TOKEN:
             return token[0]
-        self.missed.append(token["name"].strip().removeprefix("memory."))
+        if self._advice(token):
+            return token[0]
         if os.environ.get("TRAILBLAZE_MEMORY_BLANK_UNKNOWN_TOKENS", "").lower() in ("1", "true"):
             return ""
         if token[0] not in self._warned:

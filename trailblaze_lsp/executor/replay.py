@@ -1,7 +1,7 @@
 """Replays some or all of a trail's steps, or one of its calls."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -12,8 +12,8 @@ from trailblaze_lsp.executor.device import Device
 from trailblaze_lsp.executor.dispatcher import Dispatcher
 from trailblaze_lsp.executor.handover import Handover
 from trailblaze_lsp.executor.history import TRAIL, TRAILHEAD
+from trailblaze_lsp.executor.left_out import LeftOut
 from trailblaze_lsp.executor.load_tokens import fill_load_tokens
-from trailblaze_lsp.executor.log_lines import step_name
 from trailblaze_lsp.executor.messages import Report, Status, StepReport, StepStarted, TrailRequest
 from trailblaze_lsp.executor.outcome import (
     FailedError,
@@ -22,7 +22,6 @@ from trailblaze_lsp.executor.outcome import (
     UnsupportedError,
     report_of,
 )
-from trailblaze_lsp.executor.reach import reach_of
 from trailblaze_lsp.executor.reporter import Reporter
 from trailblaze_lsp.executor.runners.protocol import Stop
 from trailblaze_lsp.executor.scope import scope_of
@@ -35,8 +34,6 @@ from trailblaze_lsp.text.findings import Span
 from trailblaze_lsp.text.lines import LineIndex
 from trailblaze_lsp.workspace.files import UnreadableError
 from trailblaze_lsp.workspace.project import Project
-
-_CHECKS = ("assert", "web_assert", "web_verify")
 
 
 class Replay:
@@ -110,21 +107,21 @@ class Replay:
             # The CLI starts from the top in its own browser, which leaves our page behind.
             session.close_driver()
             earlier, chosen = [], earlier + chosen
-        lacking = _lacking_memory(session, earlier, calls)
-        for advice in lacking.values():
+        left_out = LeftOut(session, earlier + chosen if only else earlier)
+        session.memory.advice_for = left_out.advice_for
+        for advice in left_out.foresee(calls):
+            if is_handed_over:
+                raise UnsupportedError(advice)
             self._reporter.log(advice)
         if is_handed_over:
-            _require_memory(lacking, lacking)
             self._hand_over(session, handover, chosen, only)
         else:
             dispatcher = Dispatcher(session)
             for placed in chosen:
                 with self._running(session, placed):
                     for call in [only] if only else self._calls_of(placed, device):
-                        self._call, session.memory.missed = call, []
+                        self._call = call
                         dispatcher.recorded(call, partial(self._in_file, placed))
-                        if call.name.startswith(_CHECKS):
-                            _require_memory(session.memory.missed, lacking)
                 session.passed_steps |= set() if only else {placed.number}
         return Report(Status.PASSED, device=device.classifier)
 
@@ -187,26 +184,3 @@ class Replay:
 
     def _in_file(self, placed: PlacedStep, span: Span) -> Span:
         return self._loaded.in_file(span.shifted(placed.base))
-
-
-def _lacking_memory(
-    session: Session, earlier: list[PlacedStep], calls: list[Call]
-) -> dict[str, str]:
-    """Advice for each key that the calls read, and that a step which has not run would store."""
-    catalog, device, sources = session.scope.catalog, session.scope.device, session.sources
-    left_out = [placed for placed in earlier if placed.number not in session.passed_steps]
-    reach = reach_of(calls if left_out else [], catalog, sources)
-    missing = {*reach.reads} - {*reach.writes, *session.memory.keys()}
-    return {
-        key: f"this reads `{key}`, which {step_name(placed.number)} stores; "
-        "run that first, or give the value as memory"
-        for placed in (left_out if missing else ())
-        for key in reach_of(plan.recorded_calls([placed], device), catalog, sources).writes
-        if key in missing
-    }
-
-
-def _require_memory(keys: Iterable[str], lacking: dict[str, str]) -> None:
-    """A check that passes with a token in place of its value has proved nothing."""
-    if advice := next(filter(None, map(lacking.get, keys)), None):
-        raise UnsupportedError(advice)

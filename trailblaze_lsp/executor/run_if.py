@@ -24,6 +24,8 @@ def run_if(
         raise DispatchError(
             "`runIf` needs a map of arguments, and `negate` must be `true` or `false`"
         )
+    if conditional.selector:
+        memory.require_filled(conditional.selector[1])
     verdict = _holds(conditional, dispatch, is_on_screen) != conditional.negate
     branch = conditional.then if verdict else conditional.otherwise
     results = [(inner, dispatch(inner)) for inner in branch]
