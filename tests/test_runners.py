@@ -297,6 +297,18 @@ def test_the_emulated_shell_sees_only_its_own_files(shell, files, monkeypatch):
         (["/opt/bin/tool"], "has no `/opt/bin/tool`"),
         ("git status 2>/dev/null || true", "has no `git`"),
         ("p=git; $p status; true", "git: command not found"),
+        ("command -v git", "has no `git`"),
+        ("which git >/dev/null", "has no `git`"),
+        ("/usr/bin/git status || exit 1", "has no `/usr/bin/git`"),
+        ("eval 'git status' 2>&- || exit 1", "has no `git`"),
+        ("sh -ec 'git status 2>&- || exit 1'", "has no `git`"),
+        ("p=git; $p status 2>&-", "127"),
+        ("p=git; $p status >/dev/null 2>&1 || exit 1", "git: command not found"),
+        ("curl -s http://localhost/ 2>&1 | grep -q up", "no network"),
+        ("echo > /dev/tcp/localhost/80", "no network"),
+        (["ls", "--color=auto"], "not yet implemented"),
+        ("tar -cJf a.txz . 2>/dev/null", "not supported"),
+        ("diff -y /dev/null /dev/null &>/dev/null", "invalid option"),
         ("while true; do :; done", "resource limit exceeded"),
         ("seq 1 200000 | wc -l", "output truncated"),
         ("for i in 1 2 3; do seq 1 99999; done", "OUTPUT_CAP"),
@@ -305,6 +317,37 @@ def test_the_emulated_shell_sees_only_its_own_files(shell, files, monkeypatch):
 def test_what_the_emulated_shell_cannot_do_is_neither_pass_nor_failure(shell, command, message):
     with pytest.raises(UnsupportedError, match=message):
         shell(EMULATED)(command)
+
+
+@pytest.mark.parametrize(
+    ("text", "command", "message"),
+    [
+        ("git status 2>/dev/null || exit 1", ["sh", "job"], "has no `git`"),
+        ("#!/usr/bin/env python3\\nprint(1)", "chmod +x job; ./job", "has no `python3`"),
+    ],
+)
+def test_the_emulated_shell_looks_into_a_script_file(shell, text, command, message):
+    with pytest.raises(UnsupportedError, match=message):
+        shell(f'runners: {{local: {{type: emulated, files: {{job: "{text}"}}}}}}')(command)
+
+
+def test_a_true_failure_in_the_emulated_shell_stays_one(shell):
+    run = shell(EMULATED)
+    for line in (
+        "cat gone 2>/dev/null",
+        "command -v ls >/dev/null 2>&1 && false",
+        "./gone.sh; false",
+    ):
+        with pytest.raises(FailedError, match="exited with 1"):
+            run(line)
+    assert run("echo 'a 2>/dev/null'; cat gone 2>/dev/null; true") == "a 2>/dev/null"
+
+
+def test_a_program_that_a_prefix_cannot_find_is_not_found(shell):
+    run = shell("commands: {runner: w}\nrunners: {w: {type: wrapped, prefix: [nice]}}")
+    with pytest.raises(FailedError, match=r"Cannot run no-such-program: not found.*SPAWN_FAILED"):
+        run(["no-such-program"], expectedExitCode=127)
+    assert "not found" in run(["sh", "-c", "no-such-program"], expectedExitCode=127)
 
 
 def test_the_emulated_shell_stops_at_a_timeout(shell):

@@ -2,7 +2,6 @@
 
 import asyncio
 import posixpath
-import re
 import shlex
 import sys
 from collections.abc import Mapping
@@ -10,7 +9,6 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from trailblaze_lsp.executor.runners.protocol import (
-    Command,
     CommandError,
     ErrorCode,
     Exit,
@@ -24,13 +22,7 @@ if TYPE_CHECKING:
     from bashkit import Bash, ExecResult
 
 _SHELL = ("bash", "-c")
-# How bashkit says that it fell short of a real machine, after which the script goes on.
-_SHORTFALL = re.compile(
-    r"^(?:\w+: line \d+: .+: command not found"
-    r"|\w+: .* exceeded; output truncated|\w+: network access not configured"
-    r"|\w+: .*realfs is mounted readonly)",
-    re.MULTILINE,
-)
+_NOT_FOUND = 127
 # Near 1 MiB bashkit drops the rest of a stream, and does not always say so.
 _MAX_STREAM_BYTES = 1_000_000
 # The layer above owns the timeout.
@@ -73,23 +65,31 @@ class EmulatedRunner:
         )
         if not self._home.exists(self.cwd):
             self._home.mkdir(self.cwd)
-        self._programs = set(self._home.capabilities().builtins)
 
     def run(self, request: Request) -> Exit:
+        from trailblaze_lsp.executor.runners import emulation_gaps as gaps
+
         check_folder(request.cwd, self._home.exists, self._is_folder)
-        self._check_programs(request.command)
+        argv = as_argv(request.command, _SHELL)
+        # Before the run, since a script can hide the shell's complaint and go on.
+        if lack := next(gaps.Gaps(self._home, request.cwd).in_command(argv), None):
+            raise CommandError(ErrorCode.RUNNER_FAILED, f"the emulated shell has no {lack}")
         try:
-            result = asyncio.run(self._execute(request))
+            result = asyncio.run(self._execute(gaps.keeping_errors(argv, self._home), request))
         except asyncio.CancelledError:
             return Exit(None, "stopped")
+        finally:
+            discarded = self._take_file(gaps.DISCARDED)
         if max(len(result.stdout.encode()), len(result.stderr.encode())) > _MAX_STREAM_BYTES:
             raise CommandError(ErrorCode.OUTPUT_CAP, "the emulated shell keeps only 1 MB of output")
-        shortfall = _SHORTFALL.search(f"{result.stderr}\n{result.stdout}")
-        if reason := result.error or (shortfall and shortfall[0]):
+        reason = result.error or gaps.complaint_in(f"{result.stderr}\n{discarded}\n{result.stdout}")
+        if not reason and result.exit_code == _NOT_FOUND:
+            reason = f"a program was not found (exit code {_NOT_FOUND})"
+        if reason:
             raise CommandError(ErrorCode.RUNNER_FAILED, f"in the emulated shell, {reason}")
         return Exit(result.exit_code)
 
-    async def _execute(self, request: Request) -> "ExecResult":
+    async def _execute(self, argv: tuple[str, ...], request: Request) -> "ExecResult":
         """The blocking form cannot be stopped in a `sleep`."""
         shell = self._new_shell(request)
 
@@ -97,7 +97,8 @@ class EmulatedRunner:
             request.stdout(stdout.encode())
             request.stderr(stderr.encode())
 
-        running = asyncio.ensure_future(shell.execute(_line(request.command), write))
+        # The quotes keep a first word such as `a=b` or `if` from being syntax.
+        running = asyncio.ensure_future(shell.execute("''" + shlex.join(argv), write))
 
         def stop() -> None:
             shell.cancel()
@@ -121,24 +122,9 @@ class EmulatedRunner:
     def _is_folder(self, path: str) -> bool:
         return bool(self._home.stat(path)["file_type"] == "directory")
 
-    def _check_programs(self, command: Command) -> None:
-        """Before the run, since a script can hide the shell's complaint and go on."""
-        argv = as_argv(command, _SHELL)
-        names = {argv[0]} if "/" not in argv[0] or not self._is_own(argv[0]) else set()
-        if posixpath.basename(argv[0]) in ("sh", "bash") and len(argv) > 2 and argv[1] == "-c":
-            from bashkit import BashError
-
-            # The shell itself reports bad syntax.
-            with suppress(BashError):
-                script = self._home.analyze(argv[2])
-                names |= {n for n in script.command_names if "/" not in n} - {*script.functions}
-        if missing := sorted(names - self._programs):
-            raise CommandError(ErrorCode.RUNNER_FAILED, f"the emulated shell has no `{missing[0]}`")
-
-    def _is_own(self, path: str) -> bool:
-        return not path.startswith("/") or self._home.exists(path)
-
-
-def _line(command: Command) -> str:
-    # The quotes keep a first word such as `a=b` or `if` from being syntax.
-    return "''" + shlex.join(as_argv(command, _SHELL))
+    def _take_file(self, path: str) -> str:
+        if not self._home.exists(path):
+            return ""
+        content = self._home.fs().read_file(path)
+        self._home.remove(path)
+        return content.decode(errors="replace")

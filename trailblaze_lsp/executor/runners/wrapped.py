@@ -1,5 +1,6 @@
 """A runner that puts a prefix, such as `nice` or `docker exec`, before each command."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -10,8 +11,13 @@ from trailblaze_lsp.executor.runners.protocol import (
     Exit,
     Request,
     Runner,
+    Sink,
     as_argv,
 )
+
+_NOT_FOUND = 127
+# A prefix that cannot find the program says so at once, and nothing else.
+_COMPLAINT_BYTES = 4096
 
 
 @dataclass(frozen=True)
@@ -30,8 +36,20 @@ class WrappedRunner:
     def run(self, request: Request) -> Exit:
         """A broken prefix must not read as a command that failed, which `runIf` takes for false."""
         argv = as_argv(request.command, self.shell)
+        said = bytearray()
+
+        def overhearing(sink: Sink) -> Sink:
+            def write(chunk: bytes) -> None:
+                said.extend(chunk[: _COMPLAINT_BYTES - len(said)])
+                sink(chunk)
+
+            return write
+
+        stdout = overhearing(request.stdout)
+        stderr = stdout if request.stderr == request.stdout else overhearing(request.stderr)
+        command = (*self._prefix(request), *argv)
         try:
-            ended = self.inner.run(replace(request, command=(*self._prefix(request), *argv)))
+            ended = self.inner.run(replace(request, command=command, stdout=stdout, stderr=stderr))
         except CommandError as problem:
             if problem.code is not ErrorCode.SPAWN_FAILED:
                 raise
@@ -39,6 +57,10 @@ class WrappedRunner:
         if ended.code is None or ended.code in self.failure_codes:
             reason = ended.error or f"{self.prefix[0]} exited with {ended.code}"
             raise CommandError(ErrorCode.RUNNER_FAILED, f"the runner `{self.id}` failed: {reason}")
+        # As `nice`, `env`, `timeout` and `docker exec` word it. The program may exit with 127 too.
+        complaint = rf" \W?{re.escape(argv[0])}\W?: (?:No such file|[a-z ]*not found)"
+        if ended.code == _NOT_FOUND and re.search(complaint, said.decode(errors="replace")):
+            return Exit(None, f"Cannot run {argv[0]}: not found by the runner `{self.id}`")
         return ended
 
     def _prefix(self, request: Request) -> Iterator[str]:
