@@ -2,11 +2,13 @@
 
 import sys
 from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import psutil
 import pytest
 
-from tests.support.fixture import trail
+from tests.support.fixture import SHOP, tool, trail
 from tests.support.processes import eventually, is_gone
 from tests.support.site import serving
 from trailblaze_lsp.executor.client import Worker
@@ -26,6 +28,11 @@ BUTTONS = """
 """
 IF_POPUP = "- runIf: {condition: {selector: {web: {ariaRole: dialog}}}, then: []}\n"
 POPUP = "() => document.body.insertAdjacentHTML('beforeend', '<div role=dialog>Hi</div>')"
+
+
+def until_400_ms(again):
+    """A script that does some work again and again, and then shows the popup."""
+    return f"const end = Date.now() + 400; (function f() {{ if (Date.now() > end) ({POPUP})(); else {again} }})()"
 
 
 def on_page(run, html, calls, **options):
@@ -99,11 +106,25 @@ def test_a_call_fails_with_its_reason(run, call, message):
     ("on_click", "seen"),
     [
         (f"setTimeout({POPUP}, 400)", True),
-        (f"setTimeout({POPUP}, 700)", True),
+        (f"setTimeout({POPUP}, 790)", False),
         (f"setTimeout(() => setTimeout({POPUP}, 200), 200)", True),
         (f"let n = 0; setInterval(() => ++n == 3 && ({POPUP})(), 130)", True),
-        (f"const end = Date.now() + 400; (function f() {{ Date.now() < end ? requestAnimationFrame(f) : ({POPUP})() }})()", True),
+        (until_400_ms("requestAnimationFrame(f)"), True),
         (f"fetch('slow').then({POPUP})", True),
+        (f"scheduler.postTask({POPUP}, {{delay: 400}})", True),
+        (f"AbortSignal.timeout(400).onabort = {POPUP}", True),
+        ("crypto.subtle.importKey('raw', new Uint8Array(8), 'PBKDF2', false, ['deriveBits']).then((key) => {" + until_400_ms("crypto.subtle.deriveBits({name: 'PBKDF2', hash: 'SHA-256', salt: new Uint8Array(8), iterations: 2e4}, key, 256).then(f)") + "})", True),
+        (until_400_ms("indexedDB.open('a' + Date.now()).onsuccess = f"), True),
+        ("const r = indexedDB.open('a'); r.onupgradeneeded = () => r.result.createObjectStore('s'); r.onsuccess = () => {" + until_400_ms("r.result.transaction('s').objectStore('s').get(1).onsuccess = f") + "}", True),
+        (until_400_ms("{ const c = new MessageChannel(); c.port1.onmessage = f; c.port2.postMessage(1) }"), True),
+        (until_400_ms("(onmessage = f, postMessage(1))"), True),
+        (until_400_ms("new Blob(['a']).text().then(f)"), True),
+        (until_400_ms("Object.assign(new FileReader(), {onload: f}).readAsText(new Blob(['a']))"), True),
+        (until_400_ms("caches.has('a').then(f)"), True),
+        (until_400_ms("navigator.locks.request('a', () => {}).then(f)"), True),
+        (f"new Worker(window.URL.createObjectURL(new Blob(['setTimeout(() => postMessage(1), 300)']))).onmessage = {POPUP}", True),
+        (f"fetch('page.html'); setTimeout({POPUP}, 850)", True),
+        (f"setTimeout(() => document.body.append(1), 400); setTimeout({POPUP}, 620)", True),
         ("location = 'popup.html?slow'", True),
         ("window.open('popup.html')", True),
         ("document.links[0].click()", True),
@@ -151,12 +172,51 @@ def test_a_missing_browser_is_unsupported(run, monkeypatch):
     assert (ran.status, "no-such-browser" in ran.report.message) == ("unsupported", True)
 
 
-@pytest.mark.parametrize(("delay", "seen"), [(1400, True), (2100, True), (20000, False)])
-def test_time_saved_in_earlier_calls_counts_against_a_timer(run, delay, seen):
-    look = "- web_verifyElementVisible: {ref: button}\n"
-    html = f'<button onclick="setTimeout({POPUP}, {delay})">Go</button>'
-    ran = on_page(run, html, f"{OPEN}- web_click: {{ref: button}}\n{look * 2}{IF_POPUP}")
-    assert f"condition={str(seen).lower()}" in ran.said[-1], ran.said
+def test_a_window_is_cut_short_unless_the_settings_say_otherwise(run, files):
+    html = f'<button onclick="setTimeout({POPUP}, 1900)">Go</button>'
+    looks = "- web_verifyElementVisible: {ref: button}\n" * 3
+    ran = on_page(run, html, f"{OPEN}- web_click: {{ref: button}}\n{looks}{IF_POPUP}")
+    assert min(call.timing.wait for call in ran.calls[1:5]) < 400
+    files.write("trailblaze-lsp.yaml", "sessions: {full_web_waits: true}")
+    ran = run()
+    assert min(call.timing.wait for call in ran.calls[:5]) >= 490
+    assert "condition=true" in ran.said[-1]
+
+
+def test_a_script_reads_the_screen_only_once_it_is_quiet(run):
+    script = f"setTimeout({POPUP}, 200); document.body.append(1)"
+    body = f"""
+        await ctx.tools.web_evaluate({{ script: `{script}` }});
+        return (await ctx.tools.findMatches({{ selector: {{ web: {{ ariaRole: "dialog" }} }} }})).length;
+    """
+    assert (
+        run(SHOP, "--- page.html\n<p>Hi\n", tool("go", body), trail(f"{OPEN}- go:")).said[-1] == "1"
+    )
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        f"onunhandledrejection = {POPUP}; createImageBitmap(new Blob())",
+        f"document.createElement('canvas').toBlob((blob) => blob.size && ({POPUP})())",
+    ],
+)
+def test_a_watched_page_still_gets_its_rejections_and_results(run, script):
+    calls = f"{OPEN}- web_click: {{ref: button}}\n- web_verifyElementVisible: {{ref: dialog}}"
+    assert on_page(run, f'<button onclick="{script}">Go</button>', calls).status == "passed"
+
+
+def test_a_killed_worker_leaves_no_folder(run, monkeypatch):
+    before = set(psutil.Process().children())
+    # Chromium needs a short path for its socket.
+    with TemporaryDirectory() as folder:
+        monkeypatch.setenv("TMPDIR", folder)
+        with closing(Worker()) as worker:
+            assert on_page(run, "", OPEN, using=worker).status == "passed"
+            (scratch,) = Path(folder).glob("tb-*")
+            (process,) = set(psutil.Process().children()) - before
+            process.kill()
+        assert eventually(lambda: not any(Path(folder).iterdir())), scratch
 
 
 @pytest.mark.parametrize("condition", ["selector: {web: {}}", "tool: {web_click: {ref: link}}"])

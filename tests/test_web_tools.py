@@ -1,7 +1,6 @@
 """Each web tool, called on the driver itself, in real Chromium."""
 
 import json
-import time
 from contextlib import closing
 
 import pytest
@@ -188,8 +187,7 @@ def observe(web, origin, **changes):
         ("fetch('gone')", {"path": "/gone", "statusMax": 404}, "answered with 404"),
         ("fetch('gone')", {"path": "/gone", "timeoutMs": 1500}, "only with `404`"),
         ("fetch('page.html', {method: 'HEAD'})", {"timeoutMs": 1500}, "no response"),
-        # Trailblaze's waits before the click use up the time.
-        ("fetch('page.html')", {"timeoutMs": 700}, "no response"),
+        ("fetch('page.html?slow')", {"timeoutMs": 700}, "no response"),
     ],
 )
 def test_a_response_is_observed(show, site, script, changes, outcome):
@@ -220,32 +218,22 @@ def test_an_observation_is_refused_unless_it_is_new_and_exact(show, site):
 @pytest.mark.parametrize(
     ("script", "reason"),
     [
-        # Trailblaze watches from 0.8 s to 1.2 s after the click.
         (f"setTimeout(() => {POPUP}, 1000)", "`Oops` showed"),
         (f"setTimeout(() => {{ {POPUP}; setTimeout(() => document.body.lastChild.remove()) }}, 1000)", "`Oops` showed"),
         ("setTimeout(() => document.querySelector('h1').hidden = true, 1000)", "stay visible"),
         ("setTimeout(() => location.reload(), 1000)", "navigated"),
     ],
 )  # fmt: skip
-def test_absence_is_watched_over_trailblazes_window(show, script, reason):
-    call = "web_verifyTextAbsentForDuration: {text: Oops, durationMs: 400, ref: heading}"
+def test_absence_is_watched_over_the_whole_duration(show, script, reason):
+    call = "web_verifyTextAbsentForDuration: {text: Oops, durationMs: 2000, ref: heading}"
     with pytest.raises(FailedError, match=reason):
         show(on_click(script))(CLICK, call)
 
 
-@pytest.mark.parametrize(
-    "call", ["web_verifyTextVisible: {text: Oops}", "web_hover: {ref: dialog}"]
-)
-def test_a_timeout_starts_when_trailblazes_would(show, call):
-    web = show(on_click(f"setTimeout(() => {POPUP}, 1100)"))
-    assert web(CLICK, call).message and web.driver.waited > 1
-
-
-def test_a_sleep_adds_to_the_time_that_was_saved(show):
-    web = show(on_click(f"setTimeout(() => {POPUP}, 1300)"))
-    web(CLICK)
-    time.sleep(0.6)
-    assert web(f"findMatches: {{selector: {DIALOG}}}").structured
+def test_calls_on_an_idle_page_do_not_bring_a_timer_forward(show):
+    web = show(on_click(f"setTimeout(() => {POPUP}, 5000)"))
+    web(CLICK, *["web_snapshot: {screenName: a}"] * 12)
+    assert not web(f"findMatches: {{selector: {DIALOG}}}").structured
 
 
 def test_the_screen_tools_read_the_page(show):

@@ -112,6 +112,7 @@ class Session:
                 self.scope.app_ids,
                 self.reporter.choose,
                 self.reporter.confirm,
+                lambda: self.scope.settings.full_web_waits,
             )
             with self.clock.setting_up():
                 driver = self.driver = self._drivers.open(request)

@@ -45,6 +45,8 @@ class DeviceRequest(NamedTuple):
     choose: Callable[[str, list[str]], str | None] = lambda _question, _options: None
     # False too if the user cannot be asked.
     confirm: Callable[[str], bool] = lambda _question: False
+    # Asked at each wait, since the settings may change while the browser is open.
+    wants_full_waits: Callable[[], bool] = lambda: False
 
 
 class Sighting(NamedTuple):

@@ -59,4 +59,5 @@ class Drivers:
         from trailblaze_lsp.executor.drivers.web.driver import WebDriver
 
         self._chromium = self._chromium or Chromium(self._scratch)
-        return WebDriver(self._chromium.new_context(request.headed, *VIEWPORT))
+        context = self._chromium.new_context(request.headed, *VIEWPORT)
+        return WebDriver(context, request.wants_full_waits)

@@ -1,10 +1,11 @@
 """A process that cleans up after this one, even if this one is killed.
 
-It is told of process groups and temporary files. When its input closes it ends and removes them.
+It is told of process groups and temporary paths. When its input closes it ends and removes them.
 """
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -27,6 +28,10 @@ _telling = threading.Lock()
 
 def watch_group(group: int) -> None:
     _tell("group", group)
+
+
+def watch_folder(path: str) -> None:
+    _tell("file", path)
 
 
 @contextmanager
@@ -92,4 +97,4 @@ def _prune(groups: set[int]) -> None:
 def _remove(files: list[str]) -> None:
     for path in files:
         with suppress(OSError):
-            os.remove(path)
+            shutil.rmtree(path) if os.path.isdir(path) else os.remove(path)

@@ -11,6 +11,10 @@ _AMOUNT = Shape(("number",), limits={"exclusiveMinimum": 0, "maximum": 1_000_000
 _SESSIONS: Fields = {
     "idle_minutes": (_AMOUNT, "How long an editor keeps a session that is not used. Default 15."),
     "screenshots": (FLAG, "Whether a failure saves a screenshot. Default true."),
+    "full_web_waits": (
+        FLAG,
+        "Whether to wait out each window after a web call, even on an idle page. Default false.",
+    ),
 }
 _SCRIPTS: Fields = {
     "timeout_seconds": (_AMOUNT, "How long one call of a scripted tool may take. Default 600."),
@@ -32,6 +36,7 @@ FIELDS: Fields = {
 class SessionSettings(NamedTuple):
     idle_minutes: float = 15
     screenshots: bool = True
+    full_web_waits: bool = False
     timeout_seconds: float = 600
     busy_seconds: float = 30
     memory_mb: float = 512

@@ -119,7 +119,7 @@ def _has_text_or_value(tab: Tab, locator: Locator, expected: str) -> bool:
     is_field = locator.evaluate(_VALUE) is not None
     if is_field and expected.strip() and not locator.text_content():
         # Trailblaze first spends its whole timeout on the text that such a field never has.
-        tab.settler.idle(ASSERTION_SECONDS)
+        tab.settler.idle_until(tab.now() + ASSERTION_SECONDS)
     elif tab.holds(lambda ms: expect(locator).to_contain_text(expected, timeout=ms)):
         return True
     return is_field and _has_value(tab, locator, expected)

@@ -10,6 +10,7 @@ from typing import Any
 from playwright.sync_api import Browser, BrowserContext, Error, sync_playwright
 
 from trailblaze_lsp.executor.outcome import UnsupportedError
+from trailblaze_lsp.executor.runners.janitor import watch_folder
 
 BROWSER_VARIABLE = "TRAILBLAZE_LSP_BROWSER"
 
@@ -30,6 +31,7 @@ class Chromium:
 
     def __init__(self, scratch: str) -> None:
         # A browser that is ended abruptly leaves its temporary files.
+        watch_folder(scratch)
         os.mkdir(scratch, 0o700)
         self._environment: dict[str, Any] = os.environ | {"TMPDIR": scratch}
         self._playwright = sync_playwright().start()

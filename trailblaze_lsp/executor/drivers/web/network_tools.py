@@ -49,7 +49,7 @@ def begin_observation(tab: Tab, arguments: Arguments) -> str:
         raise FailedError(f"the observation `{name}` has already begun")
     if sum(map(traffic.is_waiting, traffic.observations.values())) >= _MOST_OBSERVATIONS:
         raise FailedError(f"at most {_MOST_OBSERVATIONS} observations can wait at once")
-    deadline = tab.settler.now() + arguments["timeoutMs"] / 1000
+    deadline = tab.now() + arguments["timeoutMs"] / 1000
     traffic.observations[name] = Observation(
         tab.page, (arguments["method"], origin + path), statuses, deadline
     )

@@ -1,8 +1,4 @@
-"""Trailblaze's waits around a web call, cut short only when nothing can happen in them.
-
-Time saved still counts against the page's timers. One that Trailblaze's slower pace would have
-outlasted, however many calls later, is waited for.
-"""
+"""The windows in which a page may settle, cut short only when nothing can happen in them."""
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -18,12 +14,9 @@ _DRAIN_CAP = 5.0
 _STUCK = 15.0
 _QUIET = 0.3
 _QUIET_CAP = 2.0
-_ROUNDING = 0.002
-# A look at the page still holds this long afterwards.
-_FRESH = 0.04
 _DRAINED_TYPES = ("document", "stylesheet", "script", "xhr", "fetch")
 _LOOK = """(question) => window[Symbol.for("trailblaze-lsp.look")]?.(question)
-    ?? { owedMs: 0, busy: false, quietMs: 1e9 }"""
+    ?? { leftMs: question.windowMs, busy: false }"""
 
 
 class Settler:
@@ -33,54 +26,30 @@ class Settler:
         current_page: Callable[[], Page],
         watchdog: Watchdog,
         waiting: Callable[[], AbstractContextManager[None]],
+        wants_full_waits: Callable[[], bool],
     ) -> None:
         self._page = current_page
         self._watchdog = watchdog
         self._waiting = waiting
+        self._wants_full_waits = wants_full_waits
         self._in_flight: set[Request] = set()
         self._made: list[Request] = []
         self._network_events = 0
-        # What was left of the last window when we stopped waiting.
-        self.left = 0.0
-        # What was left as each action began, and when; the page has yet to be told.
-        self._untold: list[tuple[float, float]] = []
-        self._saved = 0.0
-        self._looked_at = 0.0
         context.add_init_script(javascript(__file__, "page_watch.js"))
         context.on("request", self._started)
         context.on("requestfinished", self._ended)
         context.on("requestfailed", self._ended)
 
-    def now(self) -> float:
-        """The time by Trailblaze's slower clock."""
-        return monotonic() + self._saved
-
-    def before_call(self) -> None:
-        """Waits for the page to go a while without a mutation. It cannot fail."""
+    def await_quiet(self) -> None:
+        """Waits until the last mutation is a while ago, as it mostly is already. It cannot fail."""
         with self._waiting():
             with suppress(Error):
                 self._page().wait_for_load_state("domcontentloaded", timeout=5000)
-            cap, window = monotonic() + self.left + _QUIET_CAP, _QUIET
-            while window > _ROUNDING:
-                mutated = self.idle(window, disturbed=False)
-                window = min(mutated + _QUIET, cap) - monotonic() - self.left
-
-    def catch_up(self) -> bool:
-        """After time has passed, waits for what Trailblaze would by now have seen happen.
-
-        Says whether there may have been anything.
-        """
-        if monotonic() - self._looked_at < _FRESH:
-            return False
-        self.idle(0, disturbed=False)
-        return bool(self._saved or self.left)
+            self.idle_until(monotonic() + _QUIET_CAP, quiet=_QUIET)
 
     @contextmanager
     def action(self, *, settles: bool = True) -> Iterator[None]:
-        self.catch_up()
         self._made = []
-        self._untold.append((self.left, monotonic()))
-        self._saved, self.left = self._saved + self.left, 0.0
         try:
             yield
         finally:
@@ -88,57 +57,53 @@ class Settler:
                 with suppress(Error), self._waiting():
                     self._after_action()
 
-    def idle(self, seconds: float, disturbed: bool = True) -> float:
-        """Stands for a sleep. Returns when the page was last mutated."""
-        horizon, mutated = monotonic() + self.left + seconds, 0.0
+    def idle_until(self, end: float, quiet: float | None = None) -> None:
+        """Stands for a sleep. With `quiet`, it ends too that long after the last mutation."""
+        disturbed = quiet is None
         with self._waiting():
-            while not self._page().is_closed():
+            while not self._page().is_closed() and monotonic() < end:
                 events, page = self._network_events, self._page()
                 # A navigation ends the evaluation, and then the new document is asked.
                 with suppress(Error), self._watchdog.limit(_STUCK):
-                    states = self._look(page, horizon, disturbed)
-                    mutated = monotonic() - states[0]["quietMs"] / 1000
-                    owed = max(state["owedMs"] for state in states) / 1000
-                    horizon, self._saved = horizon + owed, self._saved - owed
-                    disturbed = events != self._network_events or page is not self._page()
-                    if not (disturbed or self._in_flight or any(state["busy"] for state in states)):
-                        break
-                    disturbed |= bool(self._in_flight)
+                    is_over, is_busy = self._look(page, end, quiet, disturbed)
+                    disturbed = (
+                        bool(self._in_flight)
+                        or events != self._network_events
+                        or page is not self._page()
+                    )
+                    if is_over or not (is_busy or disturbed or self._wants_full_waits()):
+                        return
                     page.wait_for_timeout(4)
-                if monotonic() >= horizon:
-                    break
-        self._looked_at = monotonic()
-        self.left = max(horizon - self._looked_at, 0)
-        return mutated
 
     def _after_action(self) -> None:
-        self.idle(_AFTER_ACTION)
+        end = monotonic() + _AFTER_ACTION
+        self.idle_until(end)
         if any(request.is_navigation_request() for request in self._made):
             self._page().wait_for_load_state("load", timeout=10_000)
         elif self._made:
-            deadline = monotonic() + _DRAIN_CAP
-            while monotonic() < deadline and any(
+            while monotonic() < end + _DRAIN_CAP and any(
                 request in self._in_flight and request.resource_type in _DRAINED_TYPES
                 for request in self._made
             ):
                 self._page().wait_for_timeout(10)
-            self.idle(_AFTER_ACTION)
+            # This window follows the whole of the first.
+            self.idle_until(max(monotonic(), end) + _AFTER_ACTION)
 
-    def _look(self, page: Page, horizon: float, disturbed: bool) -> list[dict[str, float]]:
-        """Each frame's state."""
-        untold, self._untold = self._untold, []
-        return [
-            frame.evaluate(
-                _LOOK,
-                {
-                    "windowMs": (horizon - monotonic()) * 1000,
-                    "disturbed": disturbed,
-                    "savings": [[saved * 1000, (monotonic() - at) * 1000] for saved, at in untold],
-                },
-            )
-            for frame in page.frames
-            if frame.url or frame is page.main_frame
-        ]
+    def _look(
+        self, page: Page, end: float, quiet: float | None, disturbed: bool
+    ) -> tuple[bool, bool]:
+        """Whether the window is over, and whether any frame has work in what is left of it."""
+        window_ms = (end - monotonic()) * 1000
+        question = {
+            "windowMs": window_ms,
+            "quietMs": quiet and quiet * 1000,
+            "disturbed": disturbed,
+        }
+        main = page.main_frame.evaluate(_LOOK, question)
+        question |= {"windowMs": main["leftMs"], "quietMs": None}
+        inner = (frame for frame in page.frames if frame.url and frame is not page.main_frame)
+        states = [main, *(frame.evaluate(_LOOK, question) for frame in inner)]
+        return main["leftMs"] <= 0, any(state["busy"] for state in states)
 
     def _started(self, request: Request) -> None:
         self._in_flight.add(request)

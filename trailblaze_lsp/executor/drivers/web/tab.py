@@ -28,7 +28,6 @@ LOOK_MS = 2000
 NO_PAGE = "the browser has no page open; run a step that navigates first"
 
 _BLANK_PAGE = "about:blank"
-_LAST_LOOK_MS = 500
 _SCREENSHOT_SECONDS = 5
 _TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 # Longer than all of a call's own timeouts together.
@@ -41,7 +40,7 @@ _REASON = re.compile(
 
 
 class Tab(Device):
-    def __init__(self, context: BrowserContext) -> None:
+    def __init__(self, context: BrowserContext, wants_full_waits: Callable[[], bool]) -> None:
         super().__init__()
         self._browser_context = context
         in_ci = "CI" in os.environ
@@ -49,8 +48,10 @@ class Tab(Device):
         context.set_default_navigation_timeout(60_000 if in_ci else 30_000)
         assert context.browser is not None
         self._watchdog = Watchdog(context.browser)
-        self.settler = Settler(context, lambda: self.page, self._watchdog, self.waiting)
-        self.traffic = Traffic(context, self.settler.now)
+        self.settler = Settler(
+            context, lambda: self.page, self._watchdog, self.waiting, wants_full_waits
+        )
+        self.traffic = Traffic(context)
         self._first_page = context.new_page()
         self._crashed = False
         self._first_page.on("crash", self._note_crash)
@@ -79,7 +80,7 @@ class Tab(Device):
         return self.page.url == _BLANK_PAGE and len(self._browser_context.pages) == 1
 
     def before_call(self) -> None:
-        self.settler.before_call()
+        self.settler.await_quiet()
 
     def close(self) -> None:
         with suppress(Error):
@@ -87,7 +88,6 @@ class Tab(Device):
 
     def capture(self) -> ScreenNode:
         with self.failing_as("cannot read the page"):
-            self.settler.catch_up()
             try:
                 return self._read_tree()
             except Error:
@@ -97,6 +97,7 @@ class Tab(Device):
 
     def screen(self) -> ScreenNode:
         self.need_page()
+        self.settler.await_quiet()
         return super().screen()
 
     def screenshot(self) -> bytes | None:
@@ -130,13 +131,9 @@ class Tab(Device):
     @abstractmethod
     def count(self, ref: str) -> int: ...
 
-    def now(self) -> float:
-        return self.settler.now() + self.settler.left
-
     def pause(self, seconds: float) -> None:
         with self.waiting(), self.failing_as("cannot wait", seconds):
             self.page.wait_for_timeout(seconds * 1000)
-            self.settler.catch_up()
 
     def await_paint(self) -> None:
         """A scroll or a resize reaches the page's own handlers only with the next frame."""
@@ -145,16 +142,10 @@ class Tab(Device):
 
     def holds(self, expect: Callable[[float], object], seconds: float | None = None) -> bool:
         """Whether one of Playwright's own waits, given its timeout in milliseconds, ends well."""
-
-        def attempt(timeout: float) -> bool:
-            with suppress(AssertionError, PlaywrightTimeoutError):
-                expect(timeout)
-                return True
-            return False
-
-        timeout = 1000 * (ASSERTION_SECONDS if seconds is None else seconds)
-        with self.waiting():
-            return attempt(timeout) or (self.settler.catch_up() and attempt(_LAST_LOOK_MS))
+        with self.waiting(), suppress(AssertionError, PlaywrightTimeoutError):
+            expect(1000 * (ASSERTION_SECONDS if seconds is None else seconds))
+            return True
+        return False
 
     @contextmanager
     def failing_as(self, what: str, extra_seconds: float = 0) -> Iterator[None]:

@@ -1,8 +1,8 @@
 """The session's requests, and the responses that a script has asked to be told of."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from time import monotonic
 from urllib.parse import urlsplit
 
 from playwright.sync_api import BrowserContext, Error, Page, Request, Response
@@ -26,16 +26,15 @@ class Observation:
 
 
 class Traffic:
-    def __init__(self, context: BrowserContext, now: Callable[[], float]) -> None:
+    def __init__(self, context: BrowserContext) -> None:
         self.observations: dict[str, Observation] = {}
         # Each request's URL and body, in lower case.
         self.sent: list[str] = []
-        self._now = now
         context.on("request", self._requested)
         context.on("response", self._answered)
 
     def is_waiting(self, observation: Observation) -> bool:
-        return observation.status is None and self._now() < observation.deadline
+        return observation.status is None and monotonic() < observation.deadline
 
     def _requested(self, request: Request) -> None:
         body = (request.post_data_buffer or b"").decode(errors="replace")
