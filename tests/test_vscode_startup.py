@@ -94,16 +94,16 @@ def test_a_missing_python_is_told_once_and_a_setting_names_the_server(code, exam
 
 def test_nothing_starts_until_a_trail_is_opened_and_then_path_is_used(code, example, tmp_path):
     (other := tmp_path / "other").mkdir()
-    (other / "compose.yaml").write_text("services: {}\n")
+    (other / "settings.yaml").write_text("colours: {}\n")
     path = f"{SERVER.parent}{os.pathsep}{os.environ['PATH']}"
     with code.window(other, PATH=path) as window:
-        window.open("compose.yaml")
+        window.open("settings.yaml")
         assert eventually(lambda: "trailblaze-lsp.trailblaze-lsp" in code.log("remoteexthost"))
         window.page.wait_for_timeout(1000)
         expect(window.status).to_have_count(0)
         expect(window.page.locator('.activitybar [aria-label^="Testing"]')).to_have_count(0)
         assert code.log() == ""
 
-        window.run_at(example / "trails/host/prepare.trail.yaml", "config:")
+        window.run_at(example / "trails/host/prepare.trail.yaml")
         window.expect_verdict("The customer can have a receipt", "Passed")
         assert f"Starting {SERVER}" in code.log()

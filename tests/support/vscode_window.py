@@ -2,7 +2,9 @@
 
 import json
 import re
+from contextlib import suppress
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 from playwright.sync_api import expect
 
 from tests.support.processes import eventually
@@ -41,6 +43,7 @@ class Window:
         self.toasts = page.locator(".notification-toast")
         self.hover = self.editor.locator(".monaco-hover:visible")
         self.problems = page.locator(".markers-panel .monaco-list-row[aria-level='2']")
+        self.panel_filter = page.locator(".part.panel .viewpane-filter input")
         self.tests = page.locator(".test-explorer .monaco-list-row")
         self.tools = page.locator(".pane", has_text="Toolbox").locator(".monaco-list-row")
         page.locator(".statusbar-item").first.wait_for()
@@ -71,12 +74,10 @@ class Window:
         (self.folder / name).write_text(text)
 
     def command(self, title):
-        self._go(f">{title}")
-        self.choose(title)
+        self._go(f">{title}", title)
 
     def choose(self, label):
-        rows = self.prompt.locator(".monaco-list-row .label-name")
-        rows.filter(has_text=re.compile(rf"^\s*{re.escape(label)}")).first.click()
+        self._row(label).click()
         # Or a tab's tooltip opens where the list was, and covers the first line.
         self.page.mouse.move(0, 0)
 
@@ -98,8 +99,7 @@ class Window:
         path, text = self.folder / name, self.read(name)
         before = text[: text.index(at)].split("\n")
         line, column = len(before), len(before[-1]) + 1
-        self._go(f"{path}:{line}:{column}")
-        self.choose(path.name)
+        self._go(f"{path}:{line}:{column}", path.name)
         expect(self.tab).to_contain_text(path.name)
         expect(self.editor.locator(".monaco-editor.focused")).to_be_visible()
         cursor = self.page.locator('[id="status.editor.selection"]')
@@ -143,7 +143,8 @@ class Window:
 
     def show_problems(self, containing):
         self.command("Problems: Focus on Problems View")
-        self.page.locator(".part.panel .viewpane-filter input").fill(containing)
+        expect(self.page.locator(".markers-panel")).to_be_visible()
+        self.panel_filter.fill(containing)
 
     def problem_labels(self):
         return self.problems.evaluate_all("rows => rows.map((row) => row.ariaLabel)")
@@ -151,20 +152,25 @@ class Window:
     def show_tests(self, containing):
         self.command("Testing: Focus on Test Explorer View")
         self.page.locator(".testing-filter-action-item .monaco-editor").click()
+        self.press("Control+a")
+        self.type(containing)
+        self.page.wait_for_timeout(400)
 
-        # A filter opens only the folders that match while it is being typed.
+        # A filter does not open what comes after it was typed.
         def is_shown():
-            self.press("Control+a")
-            self.type(containing)
-            self.page.wait_for_timeout(400)
-            return self.test(containing).count()
+            closed = self.tests.locator(".monaco-tl-twistie.collapsed")
+            if not closed.count():
+                return self.test(containing).count()
+            with suppress(PlaywrightTimeoutError):
+                closed.first.click(timeout=1000)
+            return False
 
         assert eventually(is_shown)
 
     def test(self, label):
         return self.tests.filter(has_text=label)
 
-    def run_at(self, name, at):
+    def run_at(self, name, at=""):
         """Clicks the gutter's button on that line."""
         self.open(name, at)
         # Code lenses move the lines when they come.
@@ -184,6 +190,21 @@ class Window:
     def highlighted_call(self):
         return self.editor.evaluate(_HIGHLIGHTED)
 
-    def _go(self, text):
-        self.press("F1")
-        self.prompt.locator("input[type=text]").fill(text)
+    def _row(self, label):
+        rows = self.prompt.locator(".monaco-list-row .label-name")
+        return rows.filter(has_text=re.compile(rf"^\s*{re.escape(label)}")).first
+
+    def _go(self, text, label):
+        """The palette closes if the focus moves, and lists only the commands of when it opened."""
+
+        def is_offered():
+            self.press("F1")
+            with suppress(PlaywrightTimeoutError):
+                self.prompt.locator("input[type=text]").fill(text, timeout=3000)
+                self._row(label).wait_for(timeout=3000)
+                return True
+            self.press("Escape")
+            return False
+
+        assert eventually(is_offered, 30), label
+        self.choose(label)
