@@ -2,7 +2,7 @@
 
 import yaml
 
-from tests.support.fixture import SHOP, trail
+from tests.support.fixture import SHOP, tool, trail
 from tests.support.screen_files import PAGE, TRAIL
 from tests.support.site import serving
 
@@ -27,6 +27,7 @@ def test_a_broken_selector_is_repaired_and_passes_in_the_same_session(neovim, fi
     editor.shows("^Step 1 passed")
     editor.run("step", at="web_click")
     editor.shows(r"^✗ +- web_click: +failed")
+    editor.shows("^Step 2 failed")
     editor.keys("gra")
     editor.choose(".*Save changes")
     editor.shows('ariaNameRegex: "Save changes" # the main one')
@@ -59,6 +60,21 @@ def test_a_shown_browser_outlines_the_selector_and_picks_an_element(neovim, file
         editor.shows("^Picked .*Total")
         click = yaml.safe_load(editor.text)["trail"][1]["recording"]["web"][0]["web_click"]
         assert click == {"nodeSelector": {"web": {"dataTestId": "total"}}}
+
+
+def test_a_selector_in_a_script_is_outlined_in_a_trails_browser(neovim, files, display):
+    script = tool("go", "await ctx.tools.web_click({ ref: 'css=#save' });")
+    files.add(SHOP, PAGE + USER, TRAIL.replace("saved", "outlined"), script)
+    editor = neovim(files.root, "a.trail.yaml", settings="headed = true")
+    editor.run("step", at="Open")
+    editor.shows("^Step 1 passed")
+    editor.open(files.path("trailmaps/shop/tools/go.ts"))
+    editor.go_to("css=")
+    editor.keys("l")
+    editor.lua("vim.wait(1500)")
+    editor.open("a.trail.yaml")
+    editor.run("call", at="web_verifyValue")
+    editor.shows("^web_verifyValue passed")
 
 
 def test_the_browser_that_a_code_action_shows_stays_shown(neovim, files, display):

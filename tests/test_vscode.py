@@ -234,12 +234,11 @@ def test_a_step_passes_another_fails_and_its_repair_passes_in_the_same_session(w
 
 
 def test_a_selector_is_picked_and_outlined_in_a_visible_browser(window):
-    name = "trails/pick.trail.yaml"
+    name, tool = "trails/pick.trail.yaml", f"{TOOLS}/shop_point.ts"
     window.write("trails/pick.html", PICK_PAGE)
     steps = [
         ("Show the page", "web_navigate: {url: pick.html}"),
         ("Press", "web_click: {nodeSelector: {web: {ariaRole: button, ariaNameRegex: One}}}"),
-        ("Point", "web_hover: {nodeSelector: {web: {ariaRole: heading}}}"),
         ("Check the outline", "web_verifyTextVisible: {text: It was outlined}"),
     ]
     window.write(name, trail("Pick", *steps))
@@ -248,7 +247,8 @@ def test_a_selector_is_picked_and_outlined_in_a_visible_browser(window):
     window.toasts.get_by_role("button", name="Run to Here in a Visible Browser").click()
     expect(window.editor).to_contain_text(re.compile(r"ariaNameRegex:\sTwo"))
     window.save()
-    window.open(name, "heading")
+    window.write(tool, script("shop_point", "await ctx.tools.web_hover({ ref: 'css=#head' });"))
+    window.open(tool, "css=")
     window.page.wait_for_timeout(1000)
     window.run_at(name, "- step: Check")
     window.expect_verdict("Check the outline", "Passed")
@@ -314,7 +314,7 @@ def test_a_continuous_run_follows_saves_of_the_trail_and_of_a_tool(window, tmp_p
     name, tool, log = "trails/watched.trail.yaml", f"{TOOLS}/shop_watched.ts", tmp_path / "log"
     window.write(tool, script("shop_watched"))
     window.write(
-        name, trail("Watched", ("Call", "shop_watched: {}"), ("Log", appending(log, "one")))
+        name, trail("Watched", ("Use its tool", "shop_watched: {}"), ("Log", appending(log, "one")))
     )
     window.open(name)
     window.show_tests("Watched")
@@ -324,7 +324,7 @@ def test_a_continuous_run_follows_saves_of_the_trail_and_of_a_tool(window, tmp_p
     assert eventually(lambda: lines_of(log) == ["two"])
     window.replace(tool, 'return "done"', 'throw new Error("broken")')
     window.save()
-    window.expect_verdict("1. Call", "Failed")
+    window.expect_verdict("1. Use its tool", "Failed")
     window.show_tests("Watched")
     window.click_action(window.test("Watched"), "Turn off Continuous Run")
 
@@ -337,7 +337,7 @@ def test_args_and_secrets_are_asked_for_once(window, code, tmp_path):
     window.write(name, trail("Inputs", *steps, config="args: {who: string, pin: string}"))
     window.run_at(name, "- step: Start")
     window.answer("“who” for Inputs", "Ada")
-    window.answer("Secret “pin” for shop", f"{secret}-2", kind="password")
+    window.answer("Secret “pin” for trails/inputs.trail.yaml", f"{secret}-2", kind="password")
     window.expect_verdict("1. Start", "Passed")
     window.run_at(name, "config:")
     window.answer("Secret “pass” for shop", secret, kind="password")
@@ -408,3 +408,19 @@ def test_the_target_is_switched(window):
     window.choose("shop")
     expect(window.editor).to_contain_text(re.compile(r"target:\sshop"))
     window.save()
+
+
+def test_the_walkthrough_and_the_commands_for_the_browser_and_the_server(window):
+    window.command("Welcome: Open Walkthrough")
+    window.choose("Get Started with Trailblaze")
+    window.page.get_by_text("Pick and repair selectors").click()
+    window.page.get_by_role("button", name="Show Browser").click()
+    window.command("Trailblaze: Hide Browser")
+    starts = window.log().count("Starting")
+    window.command("Trailblaze: Restart Server")
+    assert eventually(lambda: window.log().count("Starting") > starts)
+    window.wait_for_server()
+    window.command("Trailblaze: Show Log")
+    expect(output := window.page.locator(".output-view")).to_be_visible()
+    window.panel_filter.fill("Starting")
+    expect(output).to_contain_text("Starting")

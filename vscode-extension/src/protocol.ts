@@ -48,6 +48,7 @@ export interface Session {
   uri: string;
   running: boolean;
   device: string | null;
+  hasScreen: boolean;
   headed: boolean;
 }
 

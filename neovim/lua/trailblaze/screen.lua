@@ -8,9 +8,12 @@ local M = {}
 local DEBOUNCE_MILLISECONDS = 150
 local timer = assert(vim.uv.new_timer())
 
+---A script or a waypoint borrows a trail's session, which the server chooses.
 local function shows_browser(file)
-  local session = sessions.of(file)
-  return session and session.headed and session.hasScreen and not session.running
+  local own = sessions.of(file)
+  return vim.iter(own and own.hasScreen and { own } or sessions.all(file.client)):any(function(each)
+    return each.headed and each.hasScreen and not each.running
+  end)
 end
 
 function M.follow_cursor()

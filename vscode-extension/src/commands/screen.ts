@@ -6,14 +6,15 @@ import { debounce } from "../debounce";
 import { askOne } from "../prompts";
 import type { Cursor, Picked } from "../protocol";
 import { requireTrust } from "../running/runner";
-import type { Server } from "../server/server";
+import { isServed, type Server } from "../server/server";
 import { asLabel, asNotice } from "../text";
 
 export function highlightAtCursor(server: Server): vscode.Disposable {
   const highlight = debounce(150, async (editor: vscode.TextEditor) => {
     const cursor = cursorOf(editor);
-    const session = server.sessionOf(cursor.uri);
-    if (session?.headed && !session.running) await server.query("highlight", cursor);
+    if (isServed(editor.document) && mayShowBrowser(server, cursor.uri)) {
+      await server.query("highlight", cursor);
+    }
   });
   return vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => highlight(textEditor));
 }
@@ -21,13 +22,19 @@ export function highlightAtCursor(server: Server): vscode.Disposable {
 export async function pickElement(server: Server): Promise<void> {
   requireTrust();
   const editor = vscode.window.activeTextEditor;
-  if (!editor) throw new Error("put the cursor in a trail first.");
+  if (!editor) throw new Error("put the cursor in a trail or a tool first.");
   await pickAt(server, cursorOf(editor));
+}
+
+/** A script or a waypoint borrows a trail's session, which the server chooses. */
+function mayShowBrowser(server: Server, uri: string): boolean {
+  const own = server.sessionOf(uri);
+  return (own?.hasScreen ? [own] : server.sessions).some((each) => each.headed && !each.running);
 }
 
 async function pickAt(server: Server, cursor: Cursor): Promise<void> {
   const location = vscode.ProgressLocation.Notification;
-  const isHeaded = server.sessionOf(cursor.uri)?.headed;
+  const isHeaded = mayShowBrowser(server, cursor.uri);
   const title = isHeaded ? "Click an element in the browser…" : "Reading the screen…";
   let picked: Picked = await vscode.window.withProgress(
     { location, title, cancellable: true },

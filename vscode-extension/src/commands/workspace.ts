@@ -21,11 +21,14 @@ export function workspaceCommands({ server, active }: Parts): CommandTable {
     async newTool(clicked: unknown) {
       const uri = placeOf(clicked);
       const trailmaps = await server.call("listTrailmaps", { uri });
+      const [first] = trailmaps;
+      if (!first) {
+        throw new Error("a tool needs a trailmap. Add trails/config/trailmaps/NAME/trailmap.yaml.");
+      }
       const items = trailmaps.map(({ id }) => ({ id, label: asLabel(id) }));
-      const trailmap = (
-        items.length > 1 ? await askOne(items, "Which trailmap gets the tool?") : items[0]
-      )?.id;
-      const value = trailmap ? `${trailmap.replace(/\W/g, "_")}_` : "";
+      const { id: trailmap } =
+        trailmaps.length > 1 ? await askOne(items, "Which trailmap gets the tool?") : first;
+      const value = `${trailmap.replace(/\W/g, "_")}_`;
       const valueSelection: [number, number] = [value.length, value.length];
       const name = await askText({ title: "Name of the new tool", value, valueSelection });
       await open(await server.call("newTool", { uri, name, trailmap }));

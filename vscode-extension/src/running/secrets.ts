@@ -7,7 +7,7 @@ import { asLabel, asNotice } from "../text";
 export class Secrets {
   constructor(private readonly storage: vscode.SecretStorage) {}
 
-  /** `owner` is the target or tool that needs it. An empty answer is not kept. */
+  /** `owner` is the target, trail or tool that needs it. An empty answer is not kept. */
   async get(uri: string, owner: string, name: string): Promise<string> {
     const file = vscode.Uri.parse(uri);
     const folder = vscode.workspace.getWorkspaceFolder(file)?.uri ?? file;

@@ -1,5 +1,6 @@
 /** What a trail needs from the user. Each thing is asked for once, until its session is reset. */
 
+import * as vscode from "vscode";
 import { askText } from "../prompts";
 import type { Inputs, RunOptions, Trail, TrailRun } from "../protocol";
 import type { Secrets } from "./secrets";
@@ -19,11 +20,13 @@ export class TrailInputs {
       return answers.get(key) as T;
     };
     const owner = trail.title ?? "this trail";
-    const secret = (name: string) => this.secrets.get(uri, trail.target ?? "default", name);
+    const secret = (key: string) => this.secrets.get(uri, trail.target ?? "default", key);
+    // An arg is its trail's own: another trail may sign in as someone else.
+    const file = vscode.workspace.asRelativePath(vscode.Uri.parse(uri), false);
     const inputs: Required<Inputs> = { args: {}, memory: {}, secrets: {} };
     for (const arg of trail.args.filter(({ required }) => required)) {
       inputs.args[arg.name] = await (arg.secret
-        ? secret(arg.name)
+        ? this.secrets.get(uri, file, arg.name)
         : once(`args.${arg.name}: ${arg.type}`, () => askValue(arg, owner)));
     }
     const isRun = stepFilter(trail, command, options);

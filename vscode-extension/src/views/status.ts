@@ -46,7 +46,9 @@ export class StatusItem {
 
   private summary({ uri, trail, toolbox }: KnownFile): string {
     const session = this.server.sessionOf(uri);
-    const device = this.runner.devices.get(uri) ?? session?.device ?? trail?.devices.join(" or ");
+    const choices = trail?.devices ?? [];
+    const open = choices.length > 2 ? `${choices.length} devices` : choices.join(" or ");
+    const device = this.runner.devices.get(uri) ?? session?.device ?? open;
     const idle = session
       ? "session open"
       : vscode.workspace.isTrusted
