@@ -264,3 +264,18 @@ def test_a_session_forgets_memory_that_the_trail_no_longer_sets(run):
         "v v v $v"
     ]
     assert run(trail(calls), step=1).said == ["${k} {{ k }} {{{k}}} ${{k}}"]
+
+
+@pytest.mark.parametrize("token", ["{{args.pin}}", "${copy}"])
+def test_an_arg_that_feeds_a_sensitive_argument_is_hidden_before_that_call(run, token):
+    say = tool(
+        "say",
+        "return input.it;",
+        types="<Input>",
+        before="interface Input {it: string; pin?: string}",
+        spec="{sensitiveArgNames: ['pin']}",
+    )
+    calls = f"[say: {{it: '{{{{args.pin}}}}'}}, say: {{it: ok, pin: '{token}'}}]"
+    config = "target: shop, args: {pin: string}, memory: {copy: '{{args.pin}}'}"
+    ran = run(SHOP, say, trail(calls, "all", config), args={"pin": "dummy-secret"})
+    assert ran.said == ["<redacted>", "ok"]

@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 
 from trailblaze_lsp.executor.masking import Masker
 from trailblaze_lsp.executor.outcome import FailedError, MisuseError, UnsupportedError
@@ -93,6 +94,16 @@ class Memory:
             )
 
         return map_scalars(node, fill_scalar)
+
+    def values_in(self, text: str) -> list[str]:
+        """What its tokens stand for now, and the tokens in those. It warns of none."""
+        values: list[str] = []
+        for form in TOKEN_FORMS:
+            for token in form.finditer("\n".join((text, *values))):
+                with suppress(FailedError):
+                    if (value := self._look_up(token["name"].strip())) is not None:
+                        values.append(as_text(value))
+        return values
 
     def require_filled(self, filled: Node) -> None:
         """Trailblaze would have had a value, so a call that got the token would prove nothing."""

@@ -98,7 +98,9 @@ class Replay:
             seed=trail.config.get("memory") or {},
         )
         session.memory.bind_args(trail.config.get("args") or {}, request.args)
-        hide_recorded(plan.recorded_calls(trail.steps, device), catalog, self._reporter.masker)
+        hide_recorded(
+            plan.recorded_calls(trail.steps, device), catalog, session.memory, self._reporter.masker
+        )
         handover = Handover(session)
         is_handed_over = handover.is_due(calls)
         if is_handed_over and device.platform == "web":

@@ -3,7 +3,7 @@
 from trailblaze_lsp.catalog.resolver import Catalog
 from trailblaze_lsp.executor.cleanups import REGISTER_CLEANUP
 from trailblaze_lsp.executor.masking import Masker
-from trailblaze_lsp.executor.memory import as_text
+from trailblaze_lsp.executor.memory import Memory, as_text
 from trailblaze_lsp.model.calls import Call
 from trailblaze_lsp.model.decoder import ANY_TOKEN
 from trailblaze_lsp.model.scripted_tools import EVERY_ARGUMENT
@@ -26,13 +26,18 @@ def hide_arguments(tool: Tool, arguments: dict[str, Json], masker: Masker) -> No
             masker.add(value)
 
 
-def hide_recorded(calls: list[Call], catalog: Catalog, masker: Masker) -> None:
-    """A step's title, an earlier call or the Trailblaze CLI may repeat a value that is written."""
+def hide_recorded(calls: list[Call], catalog: Catalog, memory: Memory, masker: Masker) -> None:
+    """A step's title, an earlier call or the Trailblaze CLI may repeat a value known now."""
     for call in calls:
         tool = catalog.resolve(call.name)
         if tool and tool.sensitive and isinstance(call.arguments, Mapping):
             written = {
-                name: [s.text for s in scalars_in(node) if _is_telling(s.text)]
+                name: [
+                    text
+                    for scalar in scalars_in(node)
+                    for text in (scalar.text, *memory.values_in(scalar.text))
+                    if _is_telling(text)
+                ]
                 for name, (_, node) in call.arguments.entries.items()
             }
             hide_arguments(tool, written, masker)
