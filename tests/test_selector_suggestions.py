@@ -131,8 +131,8 @@ def test_the_end_of_a_long_screen_is_explained_and_completed(files):
     path, offset = files.cursor
     known = Known(Project(), path, {}, screen)
     assert 'the nearest is `element "Pay now"`' in count_hover(known, offset).markdown
-    items = complete_from_screen(known, offset).items
-    assert [item.label for item in items[:2]] == ["Pay now", "Row 0"] and len(items) == 500
+    _, items, is_cut = complete_from_screen(known, offset)
+    assert [item.label for item in items[:2]] == ["Pay now", "Row 0"] and is_cut
 
 
 def test_a_hidden_text_is_never_suggested():
@@ -272,7 +272,7 @@ def test_an_example_gives_completion_and_counts_with_no_device(files, typed, is_
         files.add(trail(f"- assertWaypoint: {{waypoint: shop/cart}}\n- tapOn:\n      {selector}{typed}", "ios"))  # fmt: skip
     (path, offset), project = files.cursor, Project()
     known = Known(project, path, {}, None)
-    span, items = complete_from_screen(known, offset)
+    span, items, _ = complete_from_screen(known, offset)
     (item,) = [item for item in items if item.label == "Pay now"]
     project.set_unsaved(path, apply_edits(files.texts[path], [Edit(span, item.text)]))
     assert [label for _, label in count_hints(known, WHOLE)] == ["1 match in cart.example.json"]

@@ -38,3 +38,5 @@ class Completions(NamedTuple):
     # The text that an item replaces.
     span: Span
     items: tuple[Item, ...]
+    # Whether there were more, so that the editor must ask again as the user types.
+    is_cut: bool = False

@@ -74,13 +74,13 @@ def diagnostic(finding: Finding, lines: LineIndex, locate: Callable[[Place], Jso
 def completion_list(
     completions: Completions, offset: int, lines: LineIndex, support: ItemSupport
 ) -> Json:
-    span, items = completions
+    span, items, is_cut = completions
     # Every editor replaces the word before the cursor unasked, though they differ on what a word
     # is. Items for a plain one hold no position, so the long list of tools is encoded once.
     before, word = lines.text[span.start - 1 : span.start], lines.text[span.start : span.end]
     is_plain = span.end == offset and before in (".", " ") and (not word or word.isidentifier())
     if is_plain and (encoded := _encoded(_Identity(items), support)):
-        return {"isIncomplete": False, "items": encoded}
+        return {"isIncomplete": is_cut, "items": encoded}
     ranges = {
         False: range_of(span, lines),
         True: range_of(Span(max(span.start - 1, 0), span.end), lines),
@@ -88,7 +88,7 @@ def completion_list(
     converted = [
         _item(item, index, support, ranges[item.replaces_dot]) for index, item in enumerate(items)
     ]
-    return {"isIncomplete": False, "items": converted}
+    return {"isIncomplete": is_cut, "items": converted}
 
 
 class _Identity:

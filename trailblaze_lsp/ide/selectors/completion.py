@@ -75,7 +75,8 @@ def complete_from_screen(known: Known, offset: int) -> Completions | None:
         for value, (label, node, origin) in found.items()
     ]
     items.sort(key=lambda item: typed not in item.label.casefold())
-    return Completions(span, tuple(items[:_MAX_ITEMS])) if items else None
+    is_cut = len(items) >= _MAX_ITEMS
+    return Completions(span, tuple(items[:_MAX_ITEMS]), is_cut) if items else None
 
 
 def _in_yaml(known: Known, text: str, offset: int, name: str) -> _Place | None:
