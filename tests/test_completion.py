@@ -49,6 +49,12 @@ def test_a_tool_has_its_kind_signature_docs_and_required_arguments(files):
     assert items["launchApp"].deprecated
 
 
+def test_tools_of_a_platform_that_the_script_does_not_support_come_last(files):
+    go = tool("go", "ctx.tools.$0", spec="{supportedPlatforms: ['web']}")
+    items = completions(files.add(SHOP, go))
+    assert items["web_click"].rank < items["exec"].rank < items["android_adbShell"].rank
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -178,7 +184,7 @@ def test_selector_fields_are_offered(files, body, label):
 def test_accepting_an_item_leaves_sound_code(files, body, label, result):
     path, offset = files.add(SHOP, ADD, FILE + body).cursor
     text = files.texts[path]
-    (start, end), items = complete(text, offset, Project().script_catalog(path))
+    (start, end), items, _ = complete(text, offset, Project().script_catalog(path), path)
     (item,) = (item for item in items if item.label == label)
     assert text[:start] + (item.snippet or item.text) + text[end:] == result
 
@@ -201,6 +207,6 @@ def test_every_offset_of_every_prefix_gets_an_answer(example):
     text, catalog = path.read_text(encoding="utf-8"), Project().script_catalog(str(path))
     for offset in range(len(text) + 1):
         for version in (text, text[:offset]):
-            if found := complete(version, offset, catalog):
+            if found := complete(version, offset, catalog, str(path)):
                 assert found.span.start <= offset <= found.span.end <= len(version)
                 assert "\n" not in version[slice(*found.span)]

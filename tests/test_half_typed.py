@@ -57,7 +57,7 @@ def ask_everything(project, checker, path, text, offset):
         list(outline.step_hints(project.sources.trail(path), text, Span(0, len(text))))
     catalog = project.script_catalog(path)
     completions = (
-        complete(text, offset, catalog) if catalog else complete_yaml(project, path, offset)
+        complete(text, offset, catalog, path) if catalog else complete_yaml(project, path, offset)
     )
     if use := use_at(project, path, offset):
         navigation.definitions(project, path, use)

@@ -1,3 +1,3 @@
 """Language server, checker and step runner for Trailblaze."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -53,7 +53,7 @@ def catalog_of(fixture, trailmap="shop"):
 def completions(fixture):
     """The items at the cursor, by label."""
     path, offset = fixture.cursor
-    found = complete(fixture.texts[path], offset, Project().script_catalog(path))
+    found = complete(fixture.texts[path], offset, Project().script_catalog(path), path)
     return {item.label: item for item in found.items} if found else {}
 
 

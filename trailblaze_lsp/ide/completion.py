@@ -31,7 +31,7 @@ _HOST_VALUES = {Role.OS: HOST_VALUES["os"], Role.ARCH: HOST_VALUES["arch"]}
 _OPENS_ARGUMENTS = re.compile(r"[ \t]*\(")
 
 
-def complete(text: str, offset: int, catalog: Catalog) -> Completions | None:
+def complete(text: str, offset: int, catalog: Catalog, path: str) -> Completions | None:
     cursor = cursor_at(text, offset)
     if cursor is None or (parent := cursor.node.parent) is None:
         return None
@@ -42,19 +42,18 @@ def complete(text: str, offset: int, catalog: Catalog) -> Completions | None:
     elif "identifier" not in node.type:
         return None
     has_arguments = _OPENS_ARGUMENTS.match(text, span.end) is not None
-    items = _items(node, catalog, has_arguments)
+    items = _items(node, catalog, path, has_arguments)
     return Completions(span, items) if items else None
 
 
-def _items(node: TsNode, catalog: Catalog, has_arguments: bool) -> tuple[Item, ...]:
+def _items(node: TsNode, catalog: Catalog, path: str, has_arguments: bool) -> tuple[Item, ...]:
     parent, quoted = node.parent, node.type == "string"
     owner = field(parent, "object") if parent else None
     if parent and owner and owner != node and (quoted or parent.type == "member_expression"):
         role = role_of(owner)
         if role is Role.TOOLS:
-            return tool_items(
-                catalog, Form.QUOTED if quoted else Form.MEMBER if has_arguments else Form.CALL
-            )
+            form = Form.QUOTED if quoted else Form.MEMBER if has_arguments else Form.CALL
+            return tool_items(catalog, form, catalog.drivers_for(catalog.trailmap.tools_in(path)))
         return _HOST_ITEMS if role is Role.HOST else ()
     if (compared := compared_with(node)) and (role := role_of(compared)) in _HOST_VALUES:
         return value_items(_HOST_VALUES[role], quoted)

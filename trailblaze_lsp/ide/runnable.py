@@ -11,6 +11,8 @@ from trailblaze_lsp.model.trail import PlacedStep, Trail
 from trailblaze_lsp.text.findings import Span
 from trailblaze_lsp.workspace.project import Project
 
+_DECLARED = re.compile(r"""\b(?:const\s+|function\s+|tool\(\s*["'])([\w$.-]+)""")
+
 
 class PlacedCall(NamedTuple):
     """Its spans count from the start of the file."""
@@ -69,14 +71,12 @@ def device_of_call(trail: Trail, placed: PlacedStep, slot: str, current: str | N
 def tools_in(project: Project, path: str) -> list[PlacedTool]:
     """The scripted tools that a script declares, in its order."""
     catalog = project.script_catalog(path)
-    found = []
-    for tool in catalog.trailmap.contents.tools.values() if catalog else ():
-        if tool.implementation and tool.implementation.path == path:
-            declared = (
-                rf"""(?:\bconst\s+|\bfunction\s+|\btool\(\s*["'])({re.escape(tool.name)})\b"""
-            )
-            name = re.search(declared, project.files.read(path))
-            found.append(PlacedTool(tool, Span(*name.span(1)) if name else Span(0, 0)))
+    if catalog is None:
+        return []
+    declared = _DECLARED.finditer(project.files.read(path))
+    spans = {name[1]: Span(*name.span(1)) for name in reversed(list(declared))}
+    tools = catalog.trailmap.tools_in(path)
+    found = [PlacedTool(tool, spans.get(tool.name, Span(0, 0))) for tool in tools]
     return sorted(found, key=lambda placed: placed.name_span)
 
 

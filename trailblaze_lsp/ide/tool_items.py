@@ -3,11 +3,13 @@
 from enum import Enum, auto
 from functools import lru_cache
 
+from trailblaze_lsp.catalog.drivers import Drivers, fits_any
 from trailblaze_lsp.catalog.resolver import Catalog, Offer, Origin
 from trailblaze_lsp.ide import signatures
 from trailblaze_lsp.ide.items import Item, ItemKind
 from trailblaze_lsp.ide.signatures import as_key, as_literal, escape_snippet, is_identifier
 
+_RANKS = len(Origin) + 2
 _KINDS = {
     Origin.SCRIPTED: ItemKind.OWN_TOOL,
     Origin.EXPORTED: ItemKind.EXPORTED_TOOL,
@@ -31,9 +33,16 @@ class Form(Enum):
 
 
 @lru_cache(maxsize=16)
-def tool_items(catalog: Catalog, form: Form) -> tuple[Item, ...]:
-    """The same tuple while the catalog stands, so callers can cache what they make of it."""
-    items = (_item(offer, catalog.origin(offer.tool), form) for offer in catalog.offers)
+def tool_items(catalog: Catalog, form: Form, here: Drivers | None = None) -> tuple[Item, ...]:
+    """The same tuple while the catalog stands, so callers can cache what they make of it.
+
+    Tools that run on none of the drivers `here` come last.
+    """
+    items = []
+    for offer in catalog.offers:
+        item = _item(offer, catalog.origin(offer.tool), form)
+        fits = not here or fits_any(offer.tool, here)
+        items.append(item if fits else item._replace(rank=item.rank + _RANKS))
     return tuple(sorted(items, key=lambda item: item.rank))
 
 

@@ -38,7 +38,7 @@ def _follow_files(server: Server, runs: Runs) -> None:
     @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
         options = params.initialization_options
-        server.start(on_save=isinstance(options, dict) and options.get("validate") == "save")
+        server.start(options if isinstance(options, dict) else {})
         folders = [folder.uri for folder in params.workspace_folders or ()]
         server.change_folders(folders or [params.root_uri or ""], [])
 

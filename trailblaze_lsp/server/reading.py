@@ -73,7 +73,7 @@ def _completion(runs: Runs, request: Request) -> Json:
         found = complete_yaml(project, path, offset)
     else:
         catalog = project.script_catalog(path)
-        found = complete(request.lines.text, offset, catalog) if catalog else None
+        found = complete(request.lines.text, offset, catalog, path) if catalog else None
     support = to_lsp.item_support(request.server.client_capabilities)
     return found and to_lsp.completion_list(found, offset, request.lines, support)
 

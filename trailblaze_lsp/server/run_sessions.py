@@ -58,7 +58,6 @@ class EditorSession:
 class Sessions:
     def __init__(self, server: Server) -> None:
         self._server = server
-        self._is_trusted = True
         # By path, the one that was used longest ago first.
         self._sessions: dict[str, EditorSession] = {}
         self._closing: dict[asyncio.Future[None], tuple[str, Worker]] = {}
@@ -82,7 +81,10 @@ class Sessions:
         return None
 
     def describe(self) -> Json:
-        return {"trusted": self._is_trusted, "sessions": list(map(_json, self._sessions.values()))}
+        return {
+            "trusted": self._server.is_trusted,
+            "sessions": list(map(_json, self._sessions.values())),
+        }
 
     def close(self) -> None:
         workers = [session.worker for session in self._sessions.values() if session.worker]

@@ -2,12 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import Generator
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
-
-from lsprotocol import types
 
 from trailblaze_lsp.executor.client import Worker
 from trailblaze_lsp.executor.messages import CANCELLED, Pick, PickStep, Question, Report, Status
@@ -29,12 +26,11 @@ class Runs(Sessions):
         super().__init__(server)
         self.screens = ScreenStore()
         self.diagnostics = server.diagnostics = ScreenDiagnostics(server, self.screens)
-        self._read_trust()
 
     async def run(self, job: Job) -> Json:
         """A newer run in the same session takes over from one that is still going."""
         events = RunEvents(self._server, job, self.screens)
-        if not self._is_trusted:
+        if not self._server.is_trusted:
             return events.end(_UNTRUSTED)
         try:
             while (earlier := self._sessions.get(job.session)) and earlier.task:
@@ -77,18 +73,6 @@ class Runs(Sessions):
     def end_session(self, uri: str) -> None:
         self.screens.forget(path_of(uri) or "")
         self._end(path_of(uri) or "")
-
-    def _read_trust(self) -> None:
-        """pygls does not keep the options of `initialize`."""
-        features = self._server.protocol.fm.builtin_features
-        builtin = features[types.INITIALIZE]
-
-        def initialize(params: types.InitializeParams) -> Generator[Json, Json, Json]:
-            options = params.initialization_options
-            self._is_trusted = not isinstance(options, dict) or options.get("trusted", True) is True
-            return (yield from builtin(params))
-
-        features[types.INITIALIZE] = initialize
 
     async def _run(self, job: Job, session: EditorSession, events: RunEvents) -> Report:
         assert session.task

@@ -45,6 +45,8 @@ class Server(LanguageServer):
         self._loop: asyncio.AbstractEventLoop | None = None
         self._lines: LineIndex | None = None
         self._typed_generation = -1
+        self.is_trusted = False
+        # Whether typing leaves the findings as they are.
         self._on_save = False
         self._unvalidated: set[str] = set()
 
@@ -58,9 +60,9 @@ class Server(LanguageServer):
         with suppress(BrokenPipeError, KeyboardInterrupt, SystemExit):
             asyncio.run(read_messages(reader, self.protocol.receive, self._validate_edited))
 
-    def start(self, *, on_save: bool) -> None:
-        """With `on_save`, typing leaves the findings as they are."""
-        self._on_save = on_save
+    def start(self, options: dict[str, Json]) -> None:
+        self._on_save = options.get("validate") == "save"
+        self.is_trusted = options.get("trusted", True) is True
         self._loop = asyncio.get_running_loop()
 
     def from_thread(self, action: Callable[[], None]) -> None:
