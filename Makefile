@@ -48,7 +48,7 @@ lint: setup
 	"$(BIN)/lint-imports"
 
 bench: setup
-	"$(BIN)/python" -m benchmarks.latency
+	"$(BIN)/python" -m benchmarks.latency --rounds 30 --process-rounds 9 --seconds 15
 	"$(BIN)/python" -m benchmarks.executor
 
 generate: setup

@@ -2,8 +2,17 @@
 
 from typing import Any, NamedTuple
 
-from yaml import MarkedYAMLError, events
+from yaml import MarkedYAMLError
 from yaml._yaml import CParser
+from yaml.events import (
+    AliasEvent,
+    DocumentStartEvent,
+    MappingEndEvent,
+    MappingStartEvent,
+    ScalarEvent,
+    SequenceEndEvent,
+    StreamEndEvent,
+)
 from yaml.reader import ReaderError
 
 from trailblaze_lsp.syntax import yaml_errors, yaml_masks
@@ -13,6 +22,8 @@ from trailblaze_lsp.text.findings import Code, Finding, Span, error, warning
 from trailblaze_lsp.text.remedies import Quote
 
 _NULLS = frozenset(("", "null", "~"))
+# Looking up a member of an enum costs half as much as making a node.
+_NULL, _TEXT = Kind.NULL, Kind.TEXT
 _FAILURES = (MarkedYAMLError, ReaderError, UnicodeEncodeError)
 
 
@@ -64,11 +75,11 @@ class _Builder:
 
     def document(self) -> Parsed:
         self._next()
-        if type(self._next()) is events.StreamEndEvent:
+        if type(self._next()) is StreamEndEvent:
             return Parsed(None, [])
         root = self._node(self._next(), 0)
         self._next()
-        if type(extra := self._next()) is events.DocumentStartEvent:
+        if type(extra := self._next()) is DocumentStartEvent:
             message = "Trailblaze reads one YAML document per file; remove this `---`"
             self._findings.append(error(self._span(extra), Code.YAML_SYNTAX, message))
         return Parsed(root, self._findings)
@@ -77,66 +88,70 @@ class _Builder:
         start = event.start_mark.index + self._shift
         if event.anchor is not None:
             self._refuse_anchor(start, event.anchor)
-        sort = type(event)
-        if sort is events.ScalarEvent:
-            text = event.value
-            if is_key and event.tag:
-                message = "a key cannot have a tag; remove it"
-                self._findings.append(error(self._span(event), Code.YAML_SYNTAX, message))
-            if self._masked and not text.isascii():
-                if not is_key and not event.style:
-                    self._check_plain_tokens(text, event)
-                    if yaml_masks.WHOLE_TOKEN.fullmatch(text):
-                        # It may become any YAML, even a map.
-                        return Node(*self._span(event))
-                text = yaml_masks.unmask(text, event.style == '"')
-            kind = Kind.NULL if text in _NULLS and not event.style else Kind.TEXT
-            return Scalar(start, event.end_mark.index + self._shift, text, kind)
-        if sort is events.AliasEvent:
+        if type(event) is not ScalarEvent:
+            return self._collection(event, start, depth + 1)
+        text = event.value
+        if event.tag and is_key:
+            message = "a key cannot have a tag; remove it"
+            self._findings.append(error(self._span(event), Code.YAML_SYNTAX, message))
+        if self._masked and not text.isascii():
+            if not is_key and not event.style:
+                self._check_plain_tokens(text, event)
+                if yaml_masks.WHOLE_TOKEN.fullmatch(text):
+                    # It may become any YAML, even a map.
+                    return Node(*self._span(event))
+            text = yaml_masks.unmask(text, event.style == '"')
+        kind = _NULL if text in _NULLS and not event.style else _TEXT
+        return Scalar(start, event.end_mark.index + self._shift, text, kind)
+
+    def _collection(self, event: Any, start: int, depth: int) -> Node:
+        sort, take = type(event), self._next
+        if sort is AliasEvent:
             return Node(*self._span(event))
-        if depth >= MAX_DEPTH:
+        if depth > MAX_DEPTH:
             raise _TooDeepError(Span(start, start + 1))
         node: Mapping | Sequence
-        # A block collection's own end mark lies past the comments that follow it.
-        end = start
-        was_flow, self._is_flow = self._is_flow, event.flow_style
-        if sort is events.MappingStartEvent:
-            node = Mapping(start, end, {}, False, event.flow_style)
-            while type(child := self._next()) is not events.MappingEndEvent:
-                key = self._node(child, depth + 1, is_key=True)
-                value = self._node(self._next(), depth + 1)
-                self._add(node, key, value)
-                end = value.end
-            if "<<" in node.entries:
+        last: Node
+        was_flow = self._is_flow
+        is_flow = self._is_flow = event.flow_style
+        if sort is MappingStartEvent:
+            entries: dict[str, tuple[Scalar, Node]] = {}
+            last = node = Mapping(start, start, entries, False, is_flow)
+            while type(child := take()) is not MappingEndEvent:
+                key = self._node(child, depth, True)
+                last = self._node(take(), depth)
+                if type(key) is Scalar and key.kind is _TEXT and key.text not in entries:
+                    entries[key.text] = key, last
+                else:
+                    self._refuse_key(node, key)
+            if "<<" in entries:
                 self._merge(node)
         else:
-            node = Sequence(start, end, [], event.flow_style)
-            while type(child := self._next()) is not events.SequenceEndEvent:
-                item = self._node(child, depth + 1)
-                if item.start == item.end:
+            last = node = Sequence(start, start, [], is_flow)
+            while type(child := take()) is not SequenceEndEvent:
+                last = self._node(child, depth)
+                if last.start == last.end:
                     # An empty item is reported on its dash.
-                    item.start -= 1
-                node.items.append(item)
-                end = item.end
+                    last.start -= 1
+                node.items.append(last)
         self._is_flow = was_flow
-        node.end = child.end_mark.index + self._shift if event.flow_style else end
-        if isinstance(node, Mapping) and node.partial and not node.entries:
+        # A block collection's own end mark lies past the comments that follow it.
+        node.end = self._span(child).end if is_flow else last.end
+        if type(node) is Mapping and node.partial and not node.entries:
             return Node(start, node.end)
         return node
 
-    def _add(self, mapping: Mapping, key: Node, value: Node) -> None:
-        if type(key) is not Scalar or key.kind is Kind.NULL:
-            mapping.partial = True
-            if isinstance(key, Mapping) and key.start == mapping.start + 1:
-                self._findings.append(yaml_errors.unquoted_token(Span(mapping.start, key.end + 1)))
-            else:
-                message = "a key must be plain text, not null, a list or a map"
-                self._findings.append(error(key.span, Code.YAML_SYNTAX, message))
-        elif key.text in mapping.entries:
+    def _refuse_key(self, mapping: Mapping, key: Node) -> None:
+        if type(key) is Scalar and key.kind is _TEXT:
             message = f"`{key.text}` appears twice in this map; remove one"
             self._findings.append(error(key.span, Code.DUPLICATE_KEY, message))
+            return
+        mapping.partial = True
+        if isinstance(key, Mapping) and key.start == mapping.start + 1:
+            self._findings.append(yaml_errors.unquoted_token(Span(mapping.start, key.end + 1)))
         else:
-            mapping.entries[key.text] = (key, value)
+            message = "a key must be plain text, not null, a list or a map"
+            self._findings.append(error(key.span, Code.YAML_SYNTAX, message))
 
     def _check_plain_tokens(self, text: str, event: Any) -> None:
         """Braces are YAML's own at the start of a value, and anywhere inside `{…}` or `[…]`."""
