@@ -88,7 +88,8 @@ class _Builder:
         start = event.start_mark.index + self._shift
         if event.anchor is not None:
             self._refuse_anchor(start, event.anchor)
-        if type(event) is not ScalarEvent:
+        sort = type(event)
+        if sort is not ScalarEvent:
             return self._collection(event, start, depth + 1)
         text = event.value
         if event.tag and is_key:
