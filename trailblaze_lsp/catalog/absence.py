@@ -35,7 +35,7 @@ class Absence(NamedTuple):
 def find_absence(name: str, library: Library, dependencies: list[Trailmap]) -> Absence | None:
     """Of several trailmaps with such a tool, the one that takes the least to reach."""
     found = []
-    for owner in library.trailmaps.values():
+    for owner in library.likely_owners.get(name, ()):
         if not owner.is_flat and (tool := owner.find(name)):
             toolsets = library.toolsets_with(name) if name in owner.described else ()
             is_private = name not in owner.manifest.exports

@@ -80,10 +80,6 @@ class Trailmap:
         """The tools in the typings that Trailblaze generated, which knows its own build."""
         return self.read_typings()
 
-    def likely_names(self) -> set[str]:
-        """Every name that `find` finds, and perhaps more."""
-        return set(self.scan_names() if self.scan_names else self.contents.tools)
-
     def find(self, name: str) -> Tool | None:
         return self.read_scripts((name,)).tools.get(name)
 
@@ -133,6 +129,15 @@ class Library:
 
     def toolsets_with(self, name: str) -> tuple[Toolset, ...]:
         return tuple(toolset for toolset in self.toolsets.values() if name in toolset.tools)
+
+    @cached_property
+    def likely_owners(self) -> dict[str, list[Trailmap]]:
+        """For a tool's name, every trailmap that can `find` it, and perhaps more."""
+        owners: dict[str, list[Trailmap]] = {}
+        for each in self.trailmaps.values():
+            for name in set(each.scan_names() if each.scan_names else each.contents.tools):
+                owners.setdefault(name, []).append(each)
+        return owners
 
     @cached_property
     def dependable(self) -> list[str]:

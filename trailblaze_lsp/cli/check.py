@@ -33,13 +33,13 @@ def main(options: Namespace) -> int:
 
 def _check(project: Project, checker: Checker, arguments: list[str], options: Namespace) -> int:
     paths = list({path: None for argument in arguments for path in _files(argument, project)})
+    if not options.watch:
+        examine_all(project, checker, paths)
     fixed = 0
     if options.fix:
         from trailblaze_lsp.cli.check_fix import fix_files
 
         fixed = fix_files(project, checker, paths)
-    if not options.watch:
-        examine_all(project, checker, paths)
     for path in paths:
         checker.examine(path)
         checker.release(path)

@@ -76,7 +76,7 @@ def search(project: Project, workspace: Workspace, query: str) -> Iterator[Found
     library = project.snapshot(workspace).library
     named: list[tuple[str, Callable[[str], Tool | None]]] = [
         *((name, library.shared_tools.get) for name in library.shared_tools),
-        *((name, each.find) for each in library.trailmaps.values() for name in each.likely_names()),
+        *((name, each.find) for name, owners in library.likely_owners.items() for each in owners),
     ]
     fitting = sorted((each for each in named if fits(each[0])), key=lambda e: (len(e[0]), e[0]))
     for name, find in fitting[:_MAX_FOUND]:
