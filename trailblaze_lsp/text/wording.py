@@ -9,7 +9,7 @@ _LIKENESS = 0.65
 
 def closest(word: str, known: Iterable[str]) -> str | None:
     """The known word that `word` most likely misspells."""
-    return _closest(word, tuple(candidate for candidate in known if candidate != word))
+    return _closest(word, tuple(known))
 
 
 def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
@@ -82,14 +82,14 @@ def _closest(word: str, known: tuple[str, ...]) -> str | None:
     # Clean files never get here, so they do not pay for the import.
     from difflib import SequenceMatcher, get_close_matches
 
-    word = word.lower()[:200]
-    letters = dict.fromkeys(map(ord, word))
-    # Only letters that the word has can match, and counting those is far cheaper than difflib.
+    written, word = word, word.lower()[:200]
+    # Only letters that the word has can match, and counting the others is far cheaper than difflib.
+    others = "\0".join(known).lower().translate(dict.fromkeys(map(ord, word))).split("\0")
+    least = _LIKENESS / 2 * len(word) - 1e-9
     by_folded = {
-        folded: candidate
-        for candidate in known
-        if 2 * (len(folded := candidate.lower()) - len(folded.translate(letters)))
-        >= _LIKENESS * (len(word) + len(folded)) - 1e-9
+        candidate.lower(): candidate
+        for candidate, rest in zip(known, others, strict=False)
+        if len(candidate) * (1 - _LIKENESS / 2) - len(rest) >= least and candidate != written
     }
     for match in get_close_matches(word, by_folded, cutoff=_LIKENESS):
         # Tools of one trailmap share a long prefix, which says nothing about a misspelling.
