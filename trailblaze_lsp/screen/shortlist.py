@@ -9,7 +9,7 @@ from trailblaze_lsp.screen.tree import ScreenNode, values_for
 from trailblaze_lsp.syntax.nodes import Json
 
 # A screen of up to this many nodes is ranked whole.
-_SMALL = 300
+_SMALL = 100
 _KEPT = 50
 _PIECE = re.compile(r"\\\w|([^\W_]{1,4})")
 _PIECES_A_FIELD = 8
