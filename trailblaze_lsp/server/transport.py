@@ -25,7 +25,7 @@ async def read_messages(
         else:
             reader.feed_eof()
 
-    _pump(stream.fileno(), loop, feed)
+    _pump(stream, loop, feed)
     with suppress(asyncio.IncompleteReadError):
         while body := await _next_body(reader):
             idle.cancel()
@@ -36,16 +36,20 @@ async def read_messages(
             await asyncio.sleep(0)
 
 
-def _pump(source: int, loop: asyncio.AbstractEventLoop, feed: Callable[[bytes], None]) -> None:
+def _pump(stream: BinaryIO, loop: asyncio.AbstractEventLoop, feed: Callable[[bytes], None]) -> None:
+    def read() -> bytes:
+        # This keeps the stream open: on Windows, closing one waits for its pending read.
+        return os.read(stream.fileno(), _READ_BYTES)
+
     def read_in_thread() -> None:
         # The loop may have closed meanwhile.
         with suppress(RuntimeError):
-            while data := os.read(source, _READ_BYTES):
+            while data := read():
                 loop.call_soon_threadsafe(feed, data)
             loop.call_soon_threadsafe(feed, b"")
 
     try:
-        loop.add_reader(source, lambda: feed(os.read(source, _READ_BYTES)))
+        loop.add_reader(stream, lambda: feed(read()))
     except (NotImplementedError, OSError):
         # The loop cannot wait for a pipe on Windows, nor anywhere for a file.
         threading.Thread(target=read_in_thread, daemon=True).start()
