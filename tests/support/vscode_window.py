@@ -4,6 +4,7 @@ import json
 import re
 from contextlib import suppress
 
+from playwright.sync_api import Error as PlaywrightError
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 from playwright.sync_api import expect
 
@@ -23,9 +24,8 @@ _HIGHLIGHTED = """editor => {
 }"""
 _RUN_BUTTON = """editor => {
   const line = editor.querySelector(".active-line-number")?.getBoundingClientRect();
-  const boxes = [...editor.querySelectorAll(".testing-run-glyph")].map((g) => g.getBoundingClientRect());
-  const box = boxes.find(({ y }) => Math.abs(y - line?.y) < 5);
-  return box && [box.x + box.width / 2, box.y + box.height / 2];
+  const glyphs = [...editor.querySelectorAll(".testing-run-glyph")];
+  return glyphs.find((glyph) => Math.abs(glyph.getBoundingClientRect().y - line?.y) < 5);
 }"""
 
 
@@ -175,7 +175,16 @@ class Window:
         self.open(name, at)
         # Code lenses move the lines when they come.
         expect(self.editor.locator(".codelens-decoration a").first).to_be_attached()
-        self.page.mouse.click(*eventually(lambda: self.editor.evaluate(_RUN_BUTTON)))
+
+        # Unlike a click at a point, this lands on the button or not at all, if that is redrawn.
+        def is_clicked():
+            with suppress(PlaywrightError):
+                if button := self.editor.evaluate_handle(_RUN_BUTTON).as_element():
+                    button.click(timeout=3000)
+                    return True
+            return False
+
+        assert eventually(is_clicked)
 
     def expect_verdict(self, label, verdict):
         self.show_tests(label)
