@@ -8,6 +8,7 @@ from trailblaze_lsp.catalog import drivers, framework
 from trailblaze_lsp.catalog.members import SWITCH, Stretch, stretches_of
 from trailblaze_lsp.catalog.resolver import Catalog
 from trailblaze_lsp.ide.expected import Expected
+from trailblaze_lsp.ide.runnable import step_at
 from trailblaze_lsp.ide.scaffold import Expression, as_typescript, camel_case, tool_source
 from trailblaze_lsp.ide.signatures import type_text
 from trailblaze_lsp.model.arguments import read_arguments, read_selector
@@ -33,9 +34,7 @@ _COMMENT = re.compile(r"(?<!\S)#([^\r\n]*)")
 def refactors_at(project: Project, path: str, line: Span) -> Iterator[Change]:
     """For the calls that a line of a trail is part of."""
     trail, text = project.sources.trail(path), project.files.read(path)
-    placed = next(
-        (p for p in trail.steps if p.span.start <= line.end and line.start <= p.span.end), None
-    )
+    placed = step_at(trail, line)
     if placed is None or first_error(placed.step.findings):
         return
     own = [call for calls in placed.step.slots.values() for call in calls]

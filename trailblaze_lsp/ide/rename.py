@@ -163,8 +163,8 @@ class _ToolRename:
 
     def _prose_edits(self, path: str, text: str, code: list[Edit]) -> Iterator[tuple[int, Edit]]:
         """The other mentions, in files that do not mean a namesake."""
-        kept = {edit.span.start for edit in code}
-        mentions = [found for found in self._word.finditer(text) if found.start() not in kept]
+        edited = {edit.span.start for edit in code}
+        mentions = [found for found in self._word.finditer(text) if found.start() not in edited]
         if not mentions or self._means_a_namesake(path):
             return
         kept = {use.span.start for use in uses_in(self._project, path, self._old)}

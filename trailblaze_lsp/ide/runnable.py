@@ -36,7 +36,7 @@ def recorded_steps(trail: Trail) -> list[PlacedStep]:
 
 def step_at(trail: Trail, line: Span) -> PlacedStep | None:
     """The step that a line is part of."""
-    return next((placed for placed in trail.steps if _touches(placed.span, line)), None)
+    return next((placed for placed in trail.steps if placed.span.touches(line)), None)
 
 
 def calls_of(placed: PlacedStep) -> Iterator[PlacedCall]:
@@ -49,9 +49,9 @@ def calls_of(placed: PlacedStep) -> Iterator[PlacedCall]:
 
 def call_at(placed: PlacedStep, line: Span, offset: int) -> PlacedCall | None:
     """The innermost call at the offset, else the first that starts on its line."""
-    calls = [call for call in calls_of(placed) if _touches(call.span, line)]
+    calls = [call for call in calls_of(placed) if call.span.touches(line)]
     started = [call for call in calls if line.start <= call.span.start]
-    around = [call for call in started or calls if _touches(call.span, Span(offset, offset))]
+    around = [call for call in started or calls if call.span.touches(Span(offset, offset))]
     return around[-1] if around else next(iter(started or calls[::-1]), None)
 
 
@@ -83,7 +83,3 @@ def tools_in(project: Project, path: str) -> list[PlacedTool]:
 def _slots(device: str, chosen: list[PlacedStep]) -> list[str | None]:
     classifier = device.partition("/")[0]
     return [devices.closest_key(classifier, placed.step.slots) for placed in chosen]
-
-
-def _touches(one: Span, other: Span) -> bool:
-    return one.start <= other.end and other.start <= one.end

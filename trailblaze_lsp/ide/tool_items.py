@@ -9,6 +9,7 @@ from trailblaze_lsp.ide import signatures
 from trailblaze_lsp.ide.items import Item, ItemKind
 from trailblaze_lsp.ide.signatures import as_key, as_literal, escape_snippet, is_identifier
 
+# One for each origin, and two for tools in no toolset: current and deprecated.
 _RANKS = len(Origin) + 2
 _KINDS = {
     Origin.SCRIPTED: ItemKind.OWN_TOOL,

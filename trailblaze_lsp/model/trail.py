@@ -93,7 +93,10 @@ def _read_chunked(text: str, cut: Cut, previous: Trail, tokens: bool) -> Trail |
     base, broken = cut.start, 0
     for number, chunk in enumerate(cut.chunks, 1):
         known = previous.chunks.get(chunk) or _read_chunk(chunk, tokens)
-        if known is None or (broken := broken + (not known.parses)) > _MAX_BROKEN_STEPS:
+        if known is None:
+            return None
+        broken += not known.parses
+        if broken > _MAX_BROKEN_STEPS:
             return None
         trail.chunks[chunk] = known
         trail.steps.append(PlacedStep(number, base, known))

@@ -42,13 +42,9 @@ def sensitive_spans(project: Project, path: str, within: Span) -> Iterator[Span]
                 yield span
 
 
-def _touch(one: Span, other: Span) -> bool:
-    return one.start <= other.end and other.start <= one.end
-
-
 def _in_calls(calls: list[Call], catalog: Catalog, within: Span) -> Iterator[Span]:
     for call in walk(calls):
-        if not isinstance(call.arguments, Mapping) or not _touch(call.arguments.span, within):
+        if not isinstance(call.arguments, Mapping) or not call.arguments.span.touches(within):
             continue
         is_known = catalog.resolve(call.name) or catalog.absence(call.name)
         name = call.name if is_known else closest(call.name, catalog.current_names)
@@ -64,7 +60,7 @@ def _in_calls(calls: list[Call], catalog: Catalog, within: Span) -> Iterator[Spa
 
 def _is_unclear(placed: PlacedStep, trail: Trail) -> bool:
     calls = walk(call for calls in placed.step.slots.values() for call in calls)
-    has_fault = placed.step.findings or any(_touch(f.span, placed.span) for f in trail.findings)
+    has_fault = placed.step.findings or any(f.span.touches(placed.span) for f in trail.findings)
     return bool(has_fault) or any(call.extra_keys for call in calls)
 
 

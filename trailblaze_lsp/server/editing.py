@@ -56,7 +56,7 @@ def _changes(runs: Runs, request: Request) -> Iterator[tuple[Change, dict[str, J
     text, (start, end) = request.lines.text, request.span
     lines = Span(line_start(text, start), line_end(text, end))
     findings = request.server.diagnostics.checker.report(path).findings
-    here = [f for f in findings if f.span.start <= lines.end and lines.start <= f.span.end]
+    here = [f for f in findings if f.span.touches(lines)]
     fixes = chain(
         screen_reading.repairs(runs, request), ((f, fixes_for(project, path, f)) for f in here)
     )

@@ -40,6 +40,9 @@ class Span(NamedTuple):
     def shifted(self, by: int) -> "Span":
         return Span(self.start + by, self.end + by)
 
+    def touches(self, other: "Span") -> bool:
+        return self.start <= other.end and other.start <= self.end
+
 
 class Place(NamedTuple):
     path: str

@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from trailblaze_lsp.executor.runners.protocol import (
+    NOT_FOUND_EXIT,
     CommandError,
     ErrorCode,
     Exit,
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
     from bashkit import Bash, ExecResult
 
 _SHELL = ("bash", "-c")
-_NOT_FOUND = 127
 # Near 1 MiB bashkit drops the rest of a stream, and does not always say so.
 _MAX_STREAM_BYTES = 1_000_000
 # The layer above owns the timeout.
@@ -83,8 +83,8 @@ class EmulatedRunner:
         if max(len(result.stdout.encode()), len(result.stderr.encode())) > _MAX_STREAM_BYTES:
             raise CommandError(ErrorCode.OUTPUT_CAP, "the emulated shell keeps only 1 MB of output")
         reason = result.error or gaps.complaint_in(f"{result.stderr}\n{discarded}\n{result.stdout}")
-        if not reason and result.exit_code == _NOT_FOUND:
-            reason = f"a program was not found (exit code {_NOT_FOUND})"
+        if not reason and result.exit_code == NOT_FOUND_EXIT:
+            reason = f"a program was not found (exit code {NOT_FOUND_EXIT})"
         if reason:
             raise CommandError(ErrorCode.RUNNER_FAILED, f"in the emulated shell, {reason}")
         return Exit(result.exit_code)

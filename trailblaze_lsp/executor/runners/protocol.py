@@ -14,6 +14,9 @@ from typing import NamedTuple, Protocol
 Command = tuple[str, ...] | str
 Sink = Callable[[bytes], None]
 
+# What a shell, or a prefix such as `nice`, exits with when it finds no such program.
+NOT_FOUND_EXIT = 127
+
 
 class ErrorCode(StrEnum):
     INVALID_INPUT = "INVALID_INPUT"

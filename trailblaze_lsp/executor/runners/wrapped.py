@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from trailblaze_lsp.executor.runners.local import SHELL
 from trailblaze_lsp.executor.runners.protocol import (
+    NOT_FOUND_EXIT,
     CommandError,
     ErrorCode,
     Exit,
@@ -15,7 +16,6 @@ from trailblaze_lsp.executor.runners.protocol import (
     as_argv,
 )
 
-_NOT_FOUND = 127
 # A prefix that cannot find the program says so at once, and nothing else.
 _COMPLAINT_BYTES = 4096
 
@@ -59,7 +59,7 @@ class WrappedRunner:
             raise CommandError(ErrorCode.RUNNER_FAILED, f"the runner `{self.id}` failed: {reason}")
         # As `nice`, `env`, `timeout` and `docker exec` word it. The program may exit with 127 too.
         complaint = rf" \W?{re.escape(argv[0])}\W?: (?:No such file|[a-z ]*not found)"
-        if ended.code == _NOT_FOUND and re.search(complaint, said.decode(errors="replace")):
+        if ended.code == NOT_FOUND_EXIT and re.search(complaint, said.decode(errors="replace")):
             return Exit(None, f"Cannot run {argv[0]}: not found by the runner `{self.id}`")
         return ended
 

@@ -156,9 +156,8 @@ def _candidates(finder: Finder, name: str, block: Mapping | None, typed: str) ->
 
 def _values(nodes: list[ScreenNode], name: str) -> Iterator[tuple[str, str, ScreenNode]]:
     """Each once, with its label and its element."""
-    given = set()
+    given, is_ref = set(), name in (REF, DROP_REF)
     for node in nodes:
-        is_ref = name in (REF, DROP_REF)
         for value in refs_of(node) if is_ref else [written(node, name)]:
             if value and value not in given:
                 given.add(value)

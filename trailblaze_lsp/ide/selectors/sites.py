@@ -71,7 +71,7 @@ def sites_in(project: Project, path: str, within: Span) -> list[Site]:
         sites = [
             site
             for placed in project.sources.trail(path).steps
-            if _touches(placed.span, within)
+            if placed.span.touches(within)
             for slot, calls in placed.step.slots.items()
             for site in _of_calls(calls, placed.base, slot)
         ]
@@ -82,7 +82,7 @@ def sites_in(project: Project, path: str, within: Span) -> list[Site]:
         sites = list(_of_waypoint(project.sources.document(path, kind).root))
     else:
         sites = []
-    return [site for site in sites if _touches(site.span, within)]
+    return [site for site in sites if site.span.touches(within)]
 
 
 def site_at(project: Project, path: str, offset: int) -> Site | None:
@@ -157,7 +157,3 @@ def _span(link: Link) -> Span:
 
 def _holds(span: Span, offset: int) -> bool:
     return span.start <= offset <= span.end
-
-
-def _touches(one: Span, other: Span) -> bool:
-    return one.start <= other.end and other.start <= one.end
